@@ -1,0 +1,1 @@
+"""Arrays to arrays: similarities, the methods and their evaluation. No I/O."""

@@ -1,0 +1,1 @@
+"""Files to typed records. Readers know formats; they never touch the database."""
