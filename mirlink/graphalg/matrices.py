@@ -1,0 +1,131 @@
+"""Small operations on dense or sparse matrices that the methods share. All are safe on zero rows."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from mirlink.errors import MirlinkError
+from mirlink.graphalg.network import Floats, Indices
+from mirlink.progress import track
+
+Matrix = Any
+"""A NumPy array or a SciPy sparse array."""
+
+BLOCK_CELLS = 2_000_000
+LONG_LOOP = 20
+
+
+def checked(values: Any, name: str, shape: tuple[int | None, int | None] = (None, None)) -> Matrix:
+    """A caller's matrix as float64, dense or CSR, or a message that says what is wrong with it."""
+    try:
+        matrix = sparse.csr_array(values, dtype=float) if sparse.issparse(values) else np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise MirlinkError(f"{name} must be a matrix of numbers: {error}") from error
+    if matrix.ndim != 2:
+        raise MirlinkError(f"{name} must be a matrix, but has {matrix.ndim} dimensions.")
+    wanted = tuple(has if needs is None else needs for has, needs in zip(matrix.shape, shape, strict=True))
+    if matrix.shape != wanted:
+        raise MirlinkError(f"{name} has the shape {matrix.shape}, but the other inputs need {wanted}.")
+    if not np.isfinite(matrix.data if sparse.issparse(matrix) else matrix).all():
+        raise MirlinkError(f"{name} holds NaN or infinity. Write 0 for what is unknown.")
+    if sparse.issparse(matrix) and not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    return matrix
+
+
+def dense(matrix: Matrix) -> Floats:
+    return matrix.toarray() if sparse.issparse(matrix) else matrix
+
+
+def positive(matrix: Matrix) -> Matrix:
+    """A copy with 0 for each negative entry."""
+    return matrix.maximum(0) if sparse.issparse(matrix) else np.maximum(matrix, 0)
+
+
+def reciprocal(values: Any) -> Floats:
+    """1 / value, and 0 where the value is not positive."""
+    return np.divide(1.0, values, out=np.zeros(np.shape(values)), where=values > np.finfo(float).tiny)
+
+
+def scaled(matrix: Matrix, rows: Floats | None = None, columns: Floats | None = None) -> Matrix:
+    """A copy with each row, and each column, multiplied by its factor."""
+    result = sparse.csr_array(matrix, dtype=float, copy=True) if sparse.issparse(matrix) else matrix.astype(float)
+    if sparse.issparse(matrix):
+        result.data *= 1 if rows is None else np.repeat(rows, np.diff(result.indptr))
+        result.data *= 1 if columns is None else columns[result.indices]
+    else:
+        result *= 1 if rows is None else rows[:, None]
+        result *= 1 if columns is None else columns
+    return result
+
+
+def stochastic(matrix: Matrix) -> Matrix:
+    """Each row scaled to sum to 1."""
+    return scaled(matrix, reciprocal(matrix.sum(axis=1)))
+
+
+def normalised(similarity: Matrix) -> Matrix:
+    """D^-½ S D^-½, where D holds the row sums."""
+    factors = np.sqrt(reciprocal(similarity.sum(axis=1)))
+    return scaled(similarity, factors, factors)
+
+
+def spread(matrix: Matrix, rows: Indices, columns: Indices, shape: tuple[int, int]) -> sparse.csr_array:
+    """A sparse matrix moved to these rows and columns of a larger one."""
+    entries = sparse.coo_array(matrix)
+    return sparse.csr_array((entries.data, (rows[entries.row], columns[entries.col])), shape=shape)
+
+
+def row_blocks(height: int, width: int, description: str = "", cells: int = BLOCK_CELLS) -> Iterable[slice]:
+    """Slices that cut a matrix into blocks of about this many cells. A long, described loop shows progress."""
+    step = max(1, cells // max(width, 1))
+    parts = [slice(start, min(start + step, height)) for start in range(0, height, step)]
+    return track(parts, description, len(parts)) if description and len(parts) > LONG_LOOP else parts
+
+
+def largest(matrix: Matrix, k: int) -> sparse.csr_array:
+    """Each row's k largest positive entries. Ties go to the lower index."""
+    if 0 in matrix.shape or k < 1:
+        return sparse.csr_array(matrix.shape)
+    rows, columns, values = _sparse_contenders(matrix, k) if sparse.issparse(matrix) else _dense_contenders(matrix, k)
+    order = np.lexsort((columns, -values, rows))
+    kept = order[_places_in_row(rows[order]) < k]
+    return sparse.csr_array((values[kept].astype(float), (rows[kept], columns[kept])), shape=matrix.shape)
+
+
+def _places_in_row(rows: Indices) -> Indices:
+    counts = np.bincount(rows)
+    return np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts)
+
+
+def _dense_contenders(matrix: Floats, k: int) -> tuple[Indices, Indices, Floats]:
+    """A few entries of each row that include its best k. The k-th best of some groups' maxima is a cheap bar."""
+    height, width = matrix.shape
+    groups = max(256, 8 * k)
+    maxima = matrix[:, : width - width % groups].reshape(height, -1, groups).max(axis=1) if width > groups else matrix
+    bar = np.partition(maxima, -k, axis=1)[:, -k] if width > k else np.zeros(height, dtype=matrix.dtype)
+    bar = np.maximum(bar, np.finfo(matrix.dtype).tiny)
+    rows, columns = np.divmod(np.flatnonzero(matrix >= bar[:, None]), width)
+    values = matrix[rows, columns]
+    kept = values > bar[rows]
+    tied = np.flatnonzero(~kept)
+    kept[tied[_places_in_row(rows[tied]) < k]] = True
+    return rows[kept], columns[kept], values[kept]
+
+
+def _sparse_contenders(matrix: Matrix, k: int) -> tuple[Indices, Indices, Floats]:
+    matrix = matrix.tocsr()
+    values, starts = matrix.data, matrix.indptr
+    kept = values > 0
+    for row in np.flatnonzero(np.diff(starts) > max(4 * k, 64)):
+        part = slice(starts[row], starts[row + 1])
+        bar = np.partition(values[part], -k)[-k]
+        kept[part] &= values[part] >= bar
+        if np.count_nonzero(kept[part]) > 4 * k:
+            tied = part.start + np.flatnonzero(values[part] == bar)
+            kept[tied[np.argsort(matrix.indices[tied])[k:]]] = False
+    places = np.flatnonzero(kept)
+    return np.searchsorted(starts, places, side="right") - 1, matrix.indices[places], values[places]
