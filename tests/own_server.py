@@ -16,6 +16,7 @@ NEO4J_2026 = Release(
         "dbms.fleet_manager.enabled": "false",
         "server.fleet_discovery.enabled": "false",
         "db.query.default_language": "CYPHER_25",
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
     },
 )
 

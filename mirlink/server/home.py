@@ -32,10 +32,17 @@ class Home:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.data = folder / "data"
+        self.replaced = folder / "data.replaced"  # the old store, for a moment of a restore
+        self.site = folder / "site"  # Browser
         self.password_file = folder / "password"
         self.state_file = folder / "state.json"
         self.log = folder / "logs" / "console.log"
         self.mark = f"-Dmirlink.home={folder}"  # on the command line of each Java process that works here
+
+    @property
+    def aside(self) -> "Home":
+        """Where a backup is loaded and tried before it replaces the store."""
+        return Home(self.folder / "restoring")
 
     def state(self) -> State:
         try:

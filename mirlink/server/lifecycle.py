@@ -22,6 +22,10 @@ LAUNCHES = 3
 SECONDS_TO_STOP = 120
 
 
+class UnreadableStoreError(MirlinkError):
+    """The server runs, but not the graph in it."""
+
+
 def start(home: Home, release: Release) -> State:
     """Return once the server answers queries."""
     state, server = home.state(), home.server()
@@ -60,6 +64,17 @@ def stop(home: Home) -> bool:
     for stray in home.processes():
         end(stray, 0)
     return server is not None
+
+
+def tidy(home: Home) -> None:
+    """Clear up after a restore. One that was killed between its two renames is undone."""
+    if home.replaced.exists() and not home.data.exists():
+        home.replaced.rename(home.data)
+    shutil.rmtree(home.replaced, ignore_errors=True)
+    if home.aside.folder.exists():
+        for stray in home.aside.processes():
+            end(stray, 0)
+        shutil.rmtree(home.aside.folder)
 
 
 def prepare(home: Home, release: Release, state: State) -> None:
@@ -103,34 +118,35 @@ def _comes_up(home: Home, server: psutil.Process) -> bool:
 
 
 def _ready(home: Home, state: State, server: psutil.Process) -> State:
-    if problem := _first_query(home, state):
+    try:
+        _first_query(home, state)
+    except MirlinkError:
         stop(home)
-        raise MirlinkError(problem)
+        raise
     for name in (SYSTEM, DATABASE):
         home.unfinished(name).unlink(missing_ok=True)
     return home.record(state._replace(phase="ready", pid=server.pid))
 
 
-def _first_query(home: Home, state: State) -> str | None:
-    """Say what is wrong, if anything: Neo4j reports that it has started even when it could not open the store."""
+def _first_query(home: Home, state: State) -> None:
+    """Neo4j reports that it has started even when it could not open the store."""
     sign_in = b64encode(f"{USER}:{home.password()}".encode()).decode()
     headers = {"Authorization": f"Basic {sign_in}", "Content-Type": "application/json"}
     connection = HTTPConnection(HOST, state.http, timeout=300)
     try:
         connection.request("POST", f"/db/{DATABASE}/query/v2", json.dumps({"statement": "RETURN 1"}), headers)
         status = connection.getresponse().status
-    except (OSError, HTTPException):
-        return f"Neo4j ended as it was starting.\nRun the command again. Its log is {home.log}."
+    except (OSError, HTTPException) as error:
+        raise MirlinkError(f"Neo4j ended as it was starting.\nTry again. Its log is {home.log}.") from error
     finally:
         connection.close()
     if status == 401:
-        return (
+        raise MirlinkError(
             f"Neo4j refuses the password in {home.password_file}.\n"
             "Write the right one there, or delete the file to get a new one: the graph is kept."
         )
     if status >= 300:
-        return (
+        raise UnreadableStoreError(
             f"Neo4j cannot open the store in {home.data}; {home.log.with_name('debug.log')} says why.\n"
             "If the disk is not full, the store is damaged: use `mirlink db restore`, or another --workspace."
         )
-    return None

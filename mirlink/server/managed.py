@@ -7,6 +7,7 @@ from typing import Any
 
 from mirlink.errors import MirlinkError
 from mirlink.server.address import Address
+from mirlink.server.browser import refresh
 from mirlink.server.folders import locked
 from mirlink.server.home import DATABASE, USER, Home
 from mirlink.server.release import NEO4J, Release
@@ -29,6 +30,7 @@ class Server:
 
                 with self._alone():
                     state = lifecycle.start(self.home, self.release)
+            refresh(self.home.site)
             return self.home.address(state)
 
     def stop(self) -> bool:
@@ -58,10 +60,27 @@ class Server:
                 "password": self.home.password() if self.home.has_database(DATABASE) else None,
             }
 
+    def backup(self, path: Path, overwrite: bool = False) -> None:
+        """Write the whole store to one file. A running server is stopped for it, and started again."""
+        from mirlink.server.backup import dump
+
+        with self._file_errors(), self._alone():
+            dump(self.home, self.release, Path(path).expanduser(), overwrite)
+
+    def restore(self, path: Path, overwrite: bool = False) -> None:
+        """Replace the store with a backup, keeping the password. A bad file changes nothing."""
+        from mirlink.server.backup import load
+
+        with self._file_errors(), self._alone():
+            load(self.home, self.release, Path(path).expanduser(), overwrite)
+
     @contextmanager
     def _alone(self) -> Iterator[None]:
+        from mirlink.server.lifecycle import tidy
+
         self.home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with locked(self.home.folder / "lock", "Waiting for another command, which is busy with this server."):
+            tidy(self.home)
             yield
 
     @contextmanager
