@@ -39,8 +39,12 @@ class JaccardView(View):
     """The mean Jaccard index over some families of sets, each an entities by members matrix of 0 and 1."""
 
     def __init__(self, families: Sequence[sparse.csr_array]) -> None:
-        super().__init__(np.any([np.diff(sets.indptr) > 0 for sets in families], axis=0))
+        self._held = np.mean([np.diff(sets.indptr) > 0 for sets in families], axis=0)
+        super().__init__(self._held > 0, inputs=[(sets.indptr, sets.indices) for sets in families])
         self._families = families
+
+    def diagonal(self, members: Indices) -> Floats:
+        return self._held[members]
 
     def _block(self, these: Indices, those: Indices) -> Floats:
         return self._against(those)(these)

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from mirlink.graphalg.matrices import largest, reciprocal, row_blocks, scaled
+from mirlink.graphalg.matrices import largest, reciprocal, row_blocks, scaled, stacked, without
 from mirlink.graphalg.network import Floats, Indices, Shelf, places
-from mirlink.graphalg.view import View, stacked, without
+from mirlink.graphalg.view import View
 
 LENGTH = 12
 SEARCH_BUDGET = 1_200_000_000

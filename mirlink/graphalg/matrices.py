@@ -1,7 +1,9 @@
 """Small operations on dense or sparse matrices that the methods share. All are safe on zero rows."""
 
-from collections.abc import Iterable
-from typing import Any
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -10,15 +12,19 @@ from mirlink.errors import MirlinkError
 from mirlink.graphalg.network import Floats, Indices
 from mirlink.progress import track
 
+T = TypeVar("T")
 Matrix = Any
 """A NumPy array or a SciPy sparse array."""
 
 BLOCK_CELLS = 2_000_000
 LONG_LOOP = 20
+MOST_THREADS = 4
 
 
-def checked(values: Any, name: str, shape: tuple[int | None, int | None] = (None, None)) -> Matrix:
-    """A caller's matrix as float64, dense or CSR, or a message that says what is wrong with it."""
+def checked(
+    values: Any, name: str, shape: tuple[int | None, int | None] = (None, None), blanks: bool = False
+) -> Matrix:
+    """A caller's matrix as float64, dense or CSR, or a message that says what is wrong. With ``blanks``, NaN is 0."""
     try:
         matrix = sparse.csr_array(values, dtype=float) if sparse.issparse(values) else np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
@@ -28,11 +34,25 @@ def checked(values: Any, name: str, shape: tuple[int | None, int | None] = (None
     wanted = tuple(has if needs is None else needs for has, needs in zip(matrix.shape, shape, strict=True))
     if matrix.shape != wanted:
         raise MirlinkError(f"{name} has the shape {matrix.shape}, but the other inputs need {wanted}.")
-    if not np.isfinite(matrix.data if sparse.issparse(matrix) else matrix).all():
-        raise MirlinkError(f"{name} holds NaN or infinity. Write 0 for what is unknown.")
-    if sparse.issparse(matrix) and not matrix.has_canonical_format:
+    if sparse.issparse(matrix):
         matrix = matrix.copy()
         matrix.sum_duplicates()
+    entries = matrix.data if sparse.issparse(matrix) else matrix
+    if np.isfinite(entries).all():
+        return matrix
+    if not blanks or np.isinf(entries).any():
+        raise MirlinkError(f"{name} holds {'infinity' if blanks else 'NaN or infinity'}. Write 0 for what is unknown.")
+    if sparse.issparse(matrix):
+        matrix.data = np.nan_to_num(entries)
+        return matrix
+    return np.nan_to_num(entries)
+
+
+def checked_similarity(values: Any, name: str, size: int | None = None) -> Matrix:
+    """A caller's square matrix, in which NaN means no similarity."""
+    matrix = checked(values, name, (size, size), blanks=True)
+    if matrix.shape[0] != matrix.shape[1]:
+        raise MirlinkError(f"{name} must be square, but has the shape {matrix.shape}.")
     return matrix
 
 
@@ -47,7 +67,8 @@ def positive(matrix: Matrix) -> Matrix:
 
 def reciprocal(values: Any) -> Floats:
     """1 / value, and 0 where the value is not positive."""
-    return np.divide(1.0, values, out=np.zeros(np.shape(values)), where=values > np.finfo(float).tiny)
+    result = np.zeros(np.shape(values), dtype=np.result_type(values, 1.0))
+    return np.divide(1, values, out=result, where=values > np.finfo(result.dtype).tiny)
 
 
 def scaled(matrix: Matrix, rows: Floats | None = None, columns: Floats | None = None) -> Matrix:
@@ -84,6 +105,30 @@ def row_blocks(height: int, width: int, description: str = "", cells: int = BLOC
     step = max(1, cells // max(width, 1))
     parts = [slice(start, min(start + step, height)) for start in range(0, height, step)]
     return track(parts, description, len(parts)) if description and len(parts) > LONG_LOOP else parts
+
+
+def without(block: Matrix, own: Indices) -> Matrix:
+    """Zero, in place, each row's entry in its own column. A row with -1 has none."""
+    if sparse.issparse(block):
+        block.data[block.indices == np.repeat(own.astype(block.indices.dtype), np.diff(block.indptr))] = 0
+    else:
+        rows = np.flatnonzero(own >= 0)
+        block[rows, own[rows]] = 0
+    return block
+
+
+def stacked(blocks: Iterable[sparse.csr_array]) -> sparse.csr_array:
+    return sparse.vstack(list(blocks), format="csr")
+
+
+def in_threads(work: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
+    """Map work that NumPy or SciPy does outside the interpreter's lock. OMP_NUM_THREADS limits it, as it does BLAS."""
+    allowed = os.environ.get("OMP_NUM_THREADS", "")
+    threads = int(allowed) if allowed.isdigit() else min(os.cpu_count() or 1, MOST_THREADS)
+    if threads < 2:
+        return list(map(work, items))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, items))
 
 
 def largest(matrix: Matrix, k: int) -> sparse.csr_array:

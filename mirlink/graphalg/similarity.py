@@ -8,26 +8,29 @@ from scipy import sparse
 from mirlink.graphalg.alignment import AlignmentView, plain
 from mirlink.graphalg.chemistry import JaccardView, RascalView, atc_view, memberships, morgan_view
 from mirlink.graphalg.kmers import KmerView
-from mirlink.graphalg.matrices import Matrix, dense, largest, reciprocal, row_blocks
-from mirlink.graphalg.network import Floats, Indices, Side, places
-from mirlink.graphalg.view import FactorView, GivenView, View, stacked, without
+from mirlink.graphalg.matrices import Matrix, dense, largest, reciprocal, row_blocks, stacked, without
+from mirlink.graphalg.network import Floats, Indices, Shelf, Side, places
+from mirlink.graphalg.parameters import STRUCTURE
+from mirlink.graphalg.view import FactorView, GivenView, View
 
 __all__ = ["View", "profile_view", "view_of", "views"]
 
 BUILT_IN = ("sequence", "seed", "expression", "structure", "atc")
 LARGEST_LOGARITHM = 30
 """Expression values above this are not logarithms."""
+SHORTLIST = 40
+"""The neighbours by each view that the large forms start from."""
 WIDE = 10_000
 """Entities from which the neighbours by profile are sought sparsely."""
 
 
-def views(side: Side, structure: str = "morgan") -> dict[str, View]:
+def views(side: Side, structure: str = STRUCTURE) -> dict[str, View]:
     """The similarities that are not made of links, and that some entity of the side has."""
     found = {measure: view_of(side, measure, structure) for measure in (*BUILT_IN, *sorted(side.given))}
     return {measure: view for measure, view in found.items() if view is not None}
 
 
-def view_of(side: Side, measure: str, structure: str = "morgan") -> View | None:
+def view_of(side: Side, measure: str, structure: str = STRUCTURE) -> View | None:
     """One similarity, or None if no entity has the feature. A loaded one takes the place of a built-in one."""
     key = ("view", measure, structure if measure == "structure" else "")
     if key not in side.memo:
@@ -80,10 +83,10 @@ def standardised(expression: Floats) -> Floats:
 class ProfileView(View):
     """The Gaussian kernel of the rows of a 0/1 link matrix. An entity with no link has no profile."""
 
-    def __init__(self, links: Matrix) -> None:
+    def __init__(self, links: Matrix, shelf: Shelf | None = None) -> None:
         self._links = sparse.csr_array(links != 0, dtype=np.float32)
         self._degrees = np.diff(self._links.indptr).astype(np.float32)
-        super().__init__(self._degrees > 0)
+        super().__init__(self._degrees > 0, shelf, (self._links.indptr, self._links.indices))
         bandwidth = np.count_nonzero(self.present) / max(self._links.nnz, 1)
         self._by_distance = np.exp(-bandwidth * np.arange(2 * int(self._degrees.max(initial=0)) + 1))
 
@@ -125,6 +128,6 @@ class ProfileView(View):
         return stacked(map(best, row_blocks(len(these), len(among), "Comparing link profiles", cells=10_000_000)))
 
 
-def profile_view(links: Matrix) -> View:
+def profile_view(links: Matrix, shelf: Shelf | None = None) -> View:
     """The similarity of the rows of a link matrix. It is made of links: build it from each fold's training links."""
-    return ProfileView(links)
+    return ProfileView(links, shelf)

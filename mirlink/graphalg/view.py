@@ -1,16 +1,18 @@
 """A view is one similarity among the entities of a side. It is read in blocks, so it need not fit in memory."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from mirlink.graphalg.matrices import Matrix, largest, row_blocks, spread
+from mirlink.graphalg.matrices import largest, row_blocks, spread, stacked, without
 from mirlink.graphalg.network import Floats, GivenSimilarity, Indices, Mask, NoShelf, Shelf, places
 
 WORTH_SHELVING = 20_000_000
 """Pairs to compare, from which a search for neighbours is kept on the shelf."""
+SEARCHES_KEPT = 12
+DECIMALS = 13
 
 
 class View:
@@ -25,8 +27,9 @@ class View:
         self.present = present
         """Who has the feature."""
         self._shelf = shelf or NoShelf()
-        self._inputs = inputs
-        self._found: dict[tuple[int, bytes, bytes], sparse.csr_array] = {}
+        self.inputs = (type(self).__name__, inputs)
+        """What the similarity is made of, in a form that is quick to hash."""
+        self._found: dict[tuple[bytes, bytes], tuple[int, sparse.csr_array]] = {}
 
     def __len__(self) -> int:
         return len(self.present)
@@ -56,15 +59,20 @@ class View:
         seekers, among = these[asking], among[self.present[among]]
         if not (len(seekers) and len(among)):
             return sparse.csr_array((len(these), len(self)))
-        key = (k, seekers.tobytes(), among.tobytes())
-        if key not in self._found:
+        key = (seekers.tobytes(), among.tobytes())
+        reach, found = self._found.pop(key, (0, None))
+        if found is None or reach < k:
             shelf = self._shelf if len(seekers) * len(among) >= WORTH_SHELVING else NoShelf()
-            self._found[key], self.approximate = shelf.fetch(
-                "nearest",
-                (type(self).__name__, self._inputs, key),
-                lambda: (self._search(k, seekers, among), self.approximate),
+            inputs, reach = (self.inputs, k, seekers, among), k
+            found, self.approximate = shelf.fetch(
+                "nearest", inputs, lambda: (self._search(k, seekers, among), self.approximate)
             )
-        return spread(self._found[key], asking, among, (len(these), len(self)))
+        self._found = dict([*self._found.items(), (key, (reach, found))][-SEARCHES_KEPT:])
+        return spread(found if reach == k else largest(found, k), asking, among, (len(these), len(self)))
+
+    def diagonal(self, members: Indices) -> Floats:
+        """Each of these entities' similarity to itself."""
+        return self.present[members].astype(float)
 
     def prepare(self, these: Indices, those: Indices) -> None:
         """Announce that blocks of these against those will be read, so that costly work is done in one go."""
@@ -86,20 +94,6 @@ class View:
         return stacked(largest(without(compare(these[part]), own[part]), k) for part in parts)
 
 
-def without(block: Matrix, own: Indices) -> Matrix:
-    """Zero, in place, each row's entry in its own column. A row with -1 has none."""
-    if sparse.issparse(block):
-        block.data[block.indices == np.repeat(own.astype(block.indices.dtype), np.diff(block.indptr))] = 0
-    else:
-        rows = np.flatnonzero(own >= 0)
-        block[rows, own[rows]] = 0
-    return block
-
-
-def stacked(blocks: Iterable[sparse.csr_array]) -> sparse.csr_array:
-    return sparse.vstack(list(blocks), format="csr")
-
-
 class FactorView(View):
     """Inner products of rows, such as the Pearson correlation of standardised profiles."""
 
@@ -115,7 +109,7 @@ class FactorView(View):
     def _against(self, those: Indices) -> Callable[[Indices], Floats]:
         columns = self.factors[those].T
         # Rounding makes equal profiles tie exactly, whichever way BLAS happens to sum them.
-        return lambda these: (self.factors[these] @ columns).round(13)
+        return lambda these: (self.factors[these] @ columns).round(DECIMALS)
 
 
 class GivenView(View):
@@ -129,7 +123,10 @@ class GivenView(View):
         self._place = places(given.members, size)
         present = np.zeros(size, dtype=bool)
         present[given.members] = self._values.any(axis=1)
-        super().__init__(present)
+        super().__init__(present, inputs=given)
+
+    def diagonal(self, members: Indices) -> Floats:
+        return np.maximum(self._values.diagonal()[self._place[members]], 0) * self.present[members]
 
     def _block(self, these: Indices, those: Indices) -> Floats:
         return self._values[self._place[these]].take(self._place[those], axis=1)
@@ -158,7 +155,7 @@ class PairwiseView(View):
         known = np.flatnonzero(self._line >= 0)
         order = np.concatenate([missing, np.setdiff1d(np.flatnonzero(self._line < 0), missing)])
         values = self._shelf.fetch(
-            type(self).__name__, (self._inputs, order, len(missing)), lambda: self._compare(order, len(missing))
+            type(self).__name__, (self.inputs, order, len(missing)), lambda: self._compare(order, len(missing))
         )
         lines = np.empty((len(missing), len(self._texts)))
         lines[:, order] = values
@@ -173,3 +170,43 @@ class PairwiseView(View):
         if (self._line[rows] >= 0).all():
             return self._lines[self._line[rows]].take(columns, axis=1)
         return np.ascontiguousarray(self._lines.take(rows, axis=1)[self._line[columns]].T)
+
+
+class MeanView(View):
+    """The mean of the views that both entities have. Negative similarities count as 0.
+
+    In the large form, neighbours are picked from each view's own shortlist.
+    """
+
+    def __init__(self, views: Sequence[View], shortlist: int = 0) -> None:
+        super().__init__(np.any([view.present for view in views], axis=0), views[0]._shelf)
+        self.inputs = (shortlist, [view.inputs for view in views])
+        self._views, self._shortlist = views, shortlist
+        self._held = np.column_stack([view.present for view in views]).astype(float)
+
+    def prepare(self, these: Indices, those: Indices) -> None:
+        for view in self._views:
+            view.prepare(these, those)
+
+    def _block(self, these: Indices, those: Indices) -> Floats:
+        total = np.zeros((len(these), len(those)))
+        for view in self._views:
+            total += np.maximum(view.block(these, those), 0)
+        return total / np.maximum(self._held[these] @ self._held[those].T, 1)
+
+    def _search(self, k: int, these: Indices, among: Indices) -> sparse.csr_array:
+        if not self._shortlist:
+            return super()._search(k, these, among)
+        lists = [view.nearest(max(k, self._shortlist), these, among) for view in self._views]
+        rows, columns = sum(lists[1:], lists[0]).tocoo().coords
+        total = np.zeros(len(rows))
+        for view, listed in zip(self._views, lists, strict=True):
+            for part in row_blocks(len(rows), 1 if view.factors is None else view.factors.shape[1]):
+                if view.factors is None:
+                    total[part] += listed[rows[part], columns[part]]
+                else:
+                    products = np.einsum("ij,ij->i", view.factors[these[rows[part]]], view.factors[columns[part]])
+                    total[part] += np.maximum(products.round(DECIMALS), 0)
+        total /= (self._held[these[rows]] * self._held[columns]).sum(axis=1)
+        ends = (rows, places(among, len(self))[columns])
+        return largest(sparse.csr_array((total, ends), shape=(len(these), len(among))), k)
