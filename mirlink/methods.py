@@ -90,7 +90,7 @@ def settle(method: str, given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def fitter(method: str, parameters: Mapping[str, Any]) -> Callable[["Network", int], "Model"]:
-    """A function of a network and a seed that fits the method. It can be pickled, and imports the method when called."""
+    """A function of a network and a seed that fits the method. It can be pickled, and imports only when called."""
     settled = settle(method, parameters)
     return partial(_fit, METHODS[method].function, settled)
 

@@ -1,6 +1,6 @@
 """The methods that the papers compare with. All but the degrees hold dense matrices."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 from scipy import linalg
@@ -72,8 +72,8 @@ def eplmi(network: Network, seed: int, *, structure: str) -> Model:
 
     def score(links: Floats, rows: Floats, columns: Floats) -> Floats:
         weighted = rows @ links, links @ columns
-        to_columns = sum(stochastic(weights) for weights in weighted) / 2
-        to_rows = sum(stochastic(weights.T).T for weights in weighted) / 2
+        to_columns = np.mean([stochastic(weights) for weights in weighted], axis=0)
+        to_rows = np.mean([stochastic(weights.T).T for weights in weighted], axis=0)
         from_rows = np.linalg.multi_dot([links, to_rows.T, to_columns])
         return (from_rows + np.linalg.multi_dot([to_rows, to_columns.T, links])) / 2
 
@@ -114,7 +114,7 @@ def _dense(
     score: Callable[[Floats, Floats, Floats], Floats],
 ) -> Model:
     """Fit a function of the links and both sides' similarities, among the entities with a link or a feature."""
-    sides: Sequence[Axis] = axes(network, structure)
+    sides = axes(network, structure)
     rows, columns = members = [np.flatnonzero(axis.described) for axis in sides]
     require_memory(
         8 * MATRICES_HELD * (len(rows) ** 2 + len(columns) ** 2),
@@ -125,4 +125,4 @@ def _dense(
     # The last row and column, of zeros, stand for every entity that was left out.
     scores = np.pad(score(network.links[rows][:, columns].toarray(), *similarities), (0, 1))
     row_places, column_places = places(rows, network.shape[0]), places(columns, network.shape[1])
-    return Model(lambda block: scores[np.ix_(row_places, column_places[block])], *(axis.described for axis in sides))
+    return Model(lambda block: scores[np.ix_(row_places, column_places[block])], row_places >= 0, column_places >= 0)

@@ -113,7 +113,7 @@ def _of_links(links: sparse.csr_array, rows: Layer, columns: Layer, rounds: int,
     for one in perturbations(links, rows, columns, rounds, share, "links", seed):
         scores = np.zeros(links.shape)
         one.add_to(scores)
-        shares.append(_recovered(scores[one.removed.nonzero()], scores[~dense(links != 0)]))
+        shares.append(_recovered(scores[one.removed.nonzero()], scores[dense(links) == 0]))
     return float(np.mean(shares))
 
 

@@ -23,7 +23,7 @@ class _Embedding:
         self._values = values[:, None]
         self._precisions = np.full(rank, PRIOR_SHAPE / PRIOR_RATE)
         self.positions = random.standard_normal((len(kernel), rank))
-        self.covariance = np.eye(rank)
+        self.covariance: Floats = np.eye(rank)
 
     def update(self, other: "_Embedding", outputs: Floats) -> None:
         size, rank = self.positions.shape

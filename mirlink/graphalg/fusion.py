@@ -125,7 +125,7 @@ def _fuse_dense(views: list[Floats], neighbours: int, steps: int, dtype: type) -
     for index, view in enumerate(views):
         view *= _halves(view)[:, None]
         views[index] = view.astype(dtype, copy=False)
-    factors: Sequence[Floats] = np.ones((len(views), len(shares)), dtype=dtype)
+    factors: list[Floats] = [np.ones(len(shares), dtype=dtype) for _ in views]
     if len(views) > 1 and steps:
         diffusion = _Diffusion(views, local)
         for _ in track(range(steps), "Fusing similarities", steps):
@@ -168,7 +168,7 @@ class _Diffusion:
         in_threads(self._second_product, self.panels)
         return in_threads(_halves, self.views)
 
-    def _first_product(self, panel: slice, weights: list[Floats]) -> None:
+    def _first_product(self, panel: slice, weights: Sequence[Floats]) -> None:
         parts = [weight[:, None] + weight[panel] for weight in weights]
         for part, view in zip(parts, self.views, strict=True):
             part *= view[:, panel]

@@ -41,7 +41,7 @@ class Layer:
         return self.approximate or (self.values is not None and self.rank + partners < 0.9 * self.size)
 
     def dense(self) -> Floats:
-        if self.whole is None:
+        if self.whole is None and self.values is not None:
             return (self.vectors * self.values) @ self.vectors.T
         return dense(self.whole + self.whole.T) / 2
 

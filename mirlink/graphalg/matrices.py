@@ -25,6 +25,7 @@ def checked(
     values: Any, name: str, shape: tuple[int | None, int | None] = (None, None), blanks: bool = False
 ) -> Matrix:
     """A caller's matrix as float64, dense or CSR, or a message that says what is wrong. With ``blanks``, NaN is 0."""
+    matrix: Matrix
     try:
         matrix = sparse.csr_array(values, dtype=float) if sparse.issparse(values) else np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:

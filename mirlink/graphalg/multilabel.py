@@ -35,7 +35,7 @@ def mlknn(labels: Any, known_similarity: Any, new_similarity: Any, neighbours: i
 
 
 class Posteriors:
-    """ML-KNN, fitted for all labels at once. ``training`` and ``asking`` mark neighbours among the rows of ``links``."""
+    """ML-KNN for all labels at once. ``training`` and ``asking`` mark neighbours among the rows of ``links``."""
 
     def __init__(self, links: sparse.csr_array, training: Matrix, asking: Matrix, k: int) -> None:
         size, width = links.shape

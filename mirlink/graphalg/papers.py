@@ -28,8 +28,8 @@ def brw(
     walk = _walk(network, sides, neighbours, steps, alpha, left, right)
     # Half of a fused similarity's row lies off the diagonal, and only one of the two walks moves along each side.
     rows, columns = (_placing(one) + alpha / 4 * _borrowing(one) for one in sides)
-    ranked = (np.diff(matrix.indptr) > 0 for matrix in (rows, columns))
-    return Model(_through(rows, walk, columns), *ranked, approximations=_named(sides, SPARSE_SNF))
+    ranked_rows, ranked_columns = (np.diff(matrix.indptr) > 0 for matrix in (rows, columns))
+    return Model(_through(rows, walk, columns), ranked_rows, ranked_columns, approximations=_named(sides, SPARSE_SNF))
 
 
 def mlknn(network: Network, seed: int, *, neighbours: int, **axis: str) -> Model:
@@ -114,7 +114,7 @@ class _Newcomers:
     def __init__(self, axis: Axis, partners: Axis, k: int) -> None:
         count = len(axis.unlinked)
         # None of them is expected to gain more than an entity that has a link already.
-        self.expected = min(np.count_nonzero(axis.degrees == 1) + 1, count)
+        self.expected = min(int(np.sum(axis.degrees == 1)) + 1, count)
         self.ranked: Mask = axis.degrees > 0
         if count:
             self._posteriors = _posteriors(axis, k, axis.unlinked)

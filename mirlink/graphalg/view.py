@@ -26,8 +26,8 @@ class View:
     def __init__(self, present: Mask, shelf: Shelf | None = None, inputs: Any = None) -> None:
         self.present = present
         """Who has the feature."""
-        self._shelf = shelf or NoShelf()
-        self.inputs = (type(self).__name__, inputs)
+        self._shelf = NoShelf() if shelf is None else shelf
+        self.inputs: Any = (type(self).__name__, inputs)
         """What the similarity is made of, in a form that is quick to hash."""
         self._found: dict[tuple[bytes, bytes], tuple[int, sparse.csr_array]] = {}
 
@@ -133,7 +133,7 @@ class GivenView(View):
 
 
 class PairwiseView(View):
-    """A measure that is costly for each pair. No pair of distinct texts is compared twice, and none before it is read."""
+    """A measure that is costly for each pair. A text is compared with the others once, when it is first read."""
 
     def __init__(self, texts: list[str], shelf: Shelf) -> None:
         self._texts = sorted(set(texts) - {""}, key=lambda text: (len(text), text))
