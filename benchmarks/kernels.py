@@ -157,9 +157,7 @@ def needleall(sequences, folder, step=100):
     for start in range(0, len(entries), step):
         (folder / "a.fa").write_text("".join(entries[start : start + step]))
         (folder / "b.fa").write_text("".join(entries[start:]))
-        options = (
-            f"-gapopen 10 -gapextend 0.5 -minscore -1000 -snucleotide1 -snucleotide2 -auto -outfile {start}.scores"
-        )
+        options = f"-gapopen 10 -gapextend 0.5 -minscore -10 -snucleotide1 -snucleotide2 -auto -outfile {start}.scores"
         subprocess.run(["needleall", "b.fa", "a.fa", *options.split()], cwd=folder, check=True)
 
 

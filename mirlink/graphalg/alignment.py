@@ -6,10 +6,9 @@ from operator import attrgetter
 
 import numpy as np
 
-from mirlink.graphalg.matrices import reciprocal
+from mirlink.graphalg.matrices import in_threads, reciprocal
 from mirlink.graphalg.network import Floats, Indices, Shelf
 from mirlink.graphalg.view import PairwiseView
-from mirlink.progress import track
 
 # Twice needle's values, since the aligner takes whole numbers and a gap's extension costs 0.5.
 MATCH, MISMATCH, GAP_OPEN, GAP_EXTEND = 10, -8, 20, 1
@@ -32,9 +31,12 @@ def needle_scores(sequences: Sequence[str], count: int) -> Floats:
     aligner = pyopal.Aligner(ScoringMatrix(table.tolist(), alphabet="ACGUN"), gap_open=GAP_OPEN, gap_extend=GAP_EXTEND)
     database = pyopal.Database(sequences, aligner.alphabet)
     scores = np.zeros((count, len(sequences)), dtype=np.float32)
-    for row in track(range(count), "Aligning miRNAs", count):
+
+    def align(row: int) -> None:
         results = aligner.align(sequences[row], database, mode="score", algorithm="ov", start=row)
         scores[row, row:] = np.fromiter(map(attrgetter("score"), results), dtype=np.int32, count=len(results))
+
+    in_threads(align, range(count), "Aligning miRNAs")
     return scores / 2
 
 

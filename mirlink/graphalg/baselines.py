@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import linalg
 
 from mirlink.graphalg import fusion
 from mirlink.graphalg.axis import Axis, axes
@@ -33,7 +32,7 @@ def laprls(network: Network, seed: int, *, smoothing: float, structure: str) -> 
     """S (S + η L S)⁻¹ Y on each side. That is (I + η L)⁻¹ Y, which a singular S has too."""
 
     def smooth(similarity: Floats, links: Floats) -> Floats:
-        return linalg.solve((1 + smoothing) * np.eye(len(links)) - smoothing * normalised(similarity), links)
+        return np.linalg.solve((1 + smoothing) * np.eye(len(links)) - smoothing * normalised(similarity), links)
 
     return _dense("laprls", network, structure, _mean_similarity, _on_both_sides(smooth))
 
@@ -42,7 +41,7 @@ def rwr(network: Network, seed: int, *, restart: float, structure: str) -> Model
     """Where a walk on each side's similarity settles, if it keeps returning to the known links."""
 
     def settle(similarity: Floats, links: Floats) -> Floats:
-        return restart * linalg.solve(np.eye(len(links)) - (1 - restart) * stochastic(similarity).T, links)
+        return restart * np.linalg.solve(np.eye(len(links)) - (1 - restart) * stochastic(similarity).T, links)
 
     return _dense("rwr", network, structure, _mean_similarity, _on_both_sides(settle))
 

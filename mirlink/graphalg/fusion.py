@@ -11,6 +11,7 @@ from mirlink.graphalg import similarity
 from mirlink.graphalg.limits import require_memory
 from mirlink.graphalg.matrices import (
     Matrix,
+    by_blocks,
     checked_similarity,
     dense,
     in_threads,
@@ -20,7 +21,6 @@ from mirlink.graphalg.matrices import (
     row_blocks,
     scaled,
     spread,
-    stacked,
     stochastic,
     without,
 )
@@ -216,4 +216,4 @@ def _sparse_step(forward: sparse.csr_array, mean: sparse.csr_array, backward: sp
         product = largest(forward[part] @ mean, KEPT) @ backward
         return largest(without(product, np.arange(size)[part]), KEPT)
 
-    return stochastic(stacked(in_threads(rows, row_blocks(size, KEPT**2, cells=10_000_000)))) / 2
+    return stochastic(by_blocks(rows, size, KEPT**2, cells=10_000_000)) / 2

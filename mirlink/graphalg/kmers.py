@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from mirlink.graphalg.matrices import largest, reciprocal, row_blocks, scaled, stacked, without
+from mirlink.graphalg.matrices import by_blocks, largest, reciprocal, row_blocks, scaled, without
 from mirlink.graphalg.network import Floats, Indices, Shelf, places
 from mirlink.graphalg.view import View
 
@@ -100,7 +100,7 @@ class KmerView(View):
                 shortlist = largest(shortlist, k)
             return scaled(shortlist, reciprocal(self._sizes[these[part]])).sqrt()
 
-        return stacked(map(best, row_blocks(len(these), len(among), "Comparing transcripts", cells=20_000_000)))
+        return by_blocks(best, len(these), len(among), "Comparing transcripts", cells=20_000_000)
 
     def _cut_repeats(
         self, carriers: sparse.csr_array, seekers: int, among: Indices

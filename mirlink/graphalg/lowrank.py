@@ -3,15 +3,16 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from mirlink.graphalg.matrices import Matrix, dense
 from mirlink.graphalg.network import Floats
 
 ROUNDING = 1e-13
 """The share of a matrix that may be left over when it counts as having low rank."""
-DEPENDENT = 1e-11
-HIGHEST_RANK = 512
+DEPENDENT = 1e-13
+"""A direction whose squared length is under this share of the longest is rounding, and joins no basis."""
+HIGHEST_RANK = 1_100
 LEADING = 64
 """Eigenvectors of a projected similarity that join the basis."""
 
@@ -50,41 +51,36 @@ class Layer:
 
 
 class Basis:
-    """An orthonormal basis Q of a layer's vectors and its links' columns. Q is never formed: F[:, chosen] = Q R."""
+    """An orthonormal basis Q of a layer's vectors V and its links' columns Y, held as the weights in Q = [V, Y] W."""
 
     def __init__(self, layer: Layer, links: sparse.csr_array) -> None:
         self._vectors, self._links = layer.vectors, links
-        across = links.T @ layer.vectors
-        gram = np.block([[np.eye(layer.rank), across.T], [across, dense(links.T @ links)]])
-        lengths = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1))
-        factor, pivots, rank, _ = linalg.lapack.dpstrf(gram / np.outer(lengths, lengths), tol=DEPENDENT)
-        order = pivots - 1
-        factor = np.triu(factor[:rank]) * lengths[order]
-        self._chosen, self._triangle = order[:rank], factor[:, :rank]
-        spanning = factor[:, np.argsort(order)]
-        self.links = spanning[:, layer.rank :]
+        gram = self._inner(layer.vectors, links)
+        lengths = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1))[:, None]
+        values, rotation = np.linalg.eigh(gram / lengths / lengths.T)
+        kept = values > DEPENDENT * values[-1]
+        self._weights = rotation[:, kept] / np.sqrt(values[kept]) / lengths
+        of_vectors, of_links = np.split(rotation[:, kept] * np.sqrt(values[kept]) * lengths, [layer.rank])
+        self.links = of_links.T
         """Qᵀ Y."""
         if layer.approximate:
-            moved = layer.whole @ layer.vectors
-            across = links.T @ moved
-            inner = np.block([[layer.vectors.T @ moved, across.T], [across, dense(links.T @ (layer.whole @ links))]])
-            self.similarity = self._solve(self._solve(inner).T)
+            inner = self._inner(layer.whole @ layer.vectors, layer.whole @ links)
+            self.similarity = self._weights.T @ inner @ self._weights
         else:
-            self.similarity = (spanning[:, : layer.rank] * layer.values) @ spanning[:, : layer.rank].T
+            self.similarity = (of_vectors.T * layer.values) @ of_vectors
 
-    def _solve(self, products: Floats) -> Floats:
-        return linalg.solve_triangular(self._triangle, products[self._chosen], trans="T", check_finite=False)
+    def _inner(self, vectors: Floats, links: Matrix) -> Floats:
+        """[V, Y]ᵀ S [V, Y] for a symmetric S, given S V and S Y."""
+        across = self._links.T @ vectors
+        return np.block([[self._vectors.T @ vectors, across.T], [across, dense(self._links.T @ links)]])
 
     def coordinates(self, matrix: sparse.csr_array) -> Floats:
         """Qᵀ times a matrix."""
-        return self._solve(np.vstack([(matrix.T @ self._vectors).T, dense(self._links.T @ matrix)]))
+        return self._weights.T @ np.vstack([(matrix.T @ self._vectors).T, dense(self._links.T @ matrix)])
 
-    def weights(self, coordinates: Floats) -> tuple[Floats, Floats]:
+    def weights(self, coordinates: Floats) -> list[Floats]:
         """Q times the coordinates, as weights of the vectors and of the links' columns."""
-        rank = self._vectors.shape[1]
-        weights = np.zeros((rank + self._links.shape[1], coordinates.shape[1]))
-        weights[self._chosen] = linalg.solve_triangular(self._triangle, coordinates, check_finite=False)
-        return weights[:rank], weights[rank:]
+        return np.split(self._weights @ coordinates, [self._vectors.shape[1]])
 
 
 def factored(factors: Floats) -> Layer:
@@ -107,7 +103,7 @@ def layer_of(matrix: Matrix, project: bool = False) -> Layer:
     probes = random.standard_normal((size, 4))
     images = matrix @ probes
     count = 40
-    while count <= min(size // 2, HIGHEST_RANK * 2):
+    while count <= min(size // 2, HIGHEST_RANK):
         vectors, values = leading_eigenvectors(matrix, size, count, sweeps=1)
         kept = np.abs(values) > ROUNDING * np.abs(values).max()
         vectors, values = np.ascontiguousarray(vectors[:, kept]), values[kept]

@@ -1,7 +1,7 @@
 """Small operations on dense or sparse matrices that the methods share. All are safe on zero rows."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -105,7 +105,14 @@ def row_blocks(height: int, width: int, description: str = "", cells: int = BLOC
     """Slices that cut a matrix into blocks of about this many cells. A long, described loop shows progress."""
     step = max(1, cells // max(width, 1))
     parts = [slice(start, min(start + step, height)) for start in range(0, height, step)]
-    return track(parts, description, len(parts)) if description and len(parts) > LONG_LOOP else parts
+    return _shown(parts, description, len(parts))
+
+
+def by_blocks(
+    work: Callable[[slice], sparse.csr_array], height: int, width: int, description: str = "", cells: int = BLOCK_CELLS
+) -> sparse.csr_array:
+    """A sparse matrix, made a block of rows at a time, in threads."""
+    return stacked(in_threads(work, list(row_blocks(height, width, cells=cells)), description))
 
 
 def without(block: Matrix, own: Indices) -> Matrix:
@@ -122,14 +129,21 @@ def stacked(blocks: Iterable[sparse.csr_array]) -> sparse.csr_array:
     return sparse.vstack(list(blocks), format="csr")
 
 
-def in_threads(work: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
-    """Map work that NumPy or SciPy does outside the interpreter's lock. OMP_NUM_THREADS limits it, as it does BLAS."""
+def in_threads(work: Callable[[Any], T], items: Sequence[Any], description: str = "") -> list[T]:
+    """Map work that runs outside the interpreter's lock. OMP_NUM_THREADS limits it, as it does BLAS."""
     allowed = os.environ.get("OMP_NUM_THREADS", "")
-    threads = int(allowed) if allowed.isdigit() else min(os.cpu_count() or 1, MOST_THREADS)
+    threads = min(int(allowed) if allowed.isdigit() else os.cpu_count() or 1, MOST_THREADS, len(items))
     if threads < 2:
-        return list(map(work, items))
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, items))
+        return list(_shown(map(work, items), description, len(items)))
+    pool = ThreadPoolExecutor(threads)
+    try:
+        return list(_shown(pool.map(work, items), description, len(items)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _shown(items: Iterable[T], description: str, total: int) -> Iterable[T]:
+    return track(items, description, total) if description and total > LONG_LOOP else items
 
 
 def largest(matrix: Matrix, k: int) -> sparse.csr_array:

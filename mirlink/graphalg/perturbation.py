@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from mirlink.graphalg.limits import require_memory
 from mirlink.graphalg.lowrank import Layer, layer_of
@@ -22,7 +22,7 @@ SAME_EIGENVALUE = 1e-11
 """Eigenvalues are one when they differ by less than this share of the largest."""
 LARGEST_EXACT = 4_000
 """Entities of the longer side up to which a similarity of full rank is diagonalised whole."""
-MATRICES_HELD = 6
+MATRICES_HELD = 9
 
 
 def spm(
@@ -137,11 +137,8 @@ def some(edges: sparse.coo_array, chosen: Indices) -> sparse.csr_array:
 
 
 def eigenspaces(matrix: Floats) -> tuple[Floats, list[slice], Mask]:
-    """The eigenvectors, the runs of them that share an eigenvalue, and which have the eigenvalue 0.
-
-    Reads the upper triangle, and overwrites the matrix.
-    """
-    values, vectors = linalg.eigh(matrix.T, overwrite_a=True, check_finite=False, driver="evd")
+    """The eigenvectors, the runs of them that share an eigenvalue, and which have the eigenvalue 0."""
+    values, vectors = np.linalg.eigh(matrix)
     tolerance = SAME_EIGENVALUE * np.abs(values).max()
     starts = np.concatenate([[0], np.flatnonzero(np.diff(values) > tolerance) + 1, [len(values)]])
     repeated = [slice(starts[run], starts[run + 1]) for run in np.flatnonzero(np.diff(starts) > 1)]

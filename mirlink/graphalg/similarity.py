@@ -8,7 +8,7 @@ from scipy import sparse
 from mirlink.graphalg.alignment import AlignmentView, plain
 from mirlink.graphalg.chemistry import JaccardView, RascalView, atc_view, memberships, morgan_view
 from mirlink.graphalg.kmers import KmerView
-from mirlink.graphalg.matrices import Matrix, dense, largest, reciprocal, row_blocks, stacked, without
+from mirlink.graphalg.matrices import Matrix, by_blocks, dense, largest, reciprocal, without
 from mirlink.graphalg.network import Floats, Indices, Shelf, Side, places
 from mirlink.graphalg.parameters import STRUCTURE
 from mirlink.graphalg.view import FactorView, GivenView, View
@@ -125,7 +125,7 @@ class ProfileView(View):
             block.data = self._by_distance.take(distances.astype(np.intp))
             return largest(without(block, own[part]), k)
 
-        return stacked(map(best, row_blocks(len(these), len(among), "Comparing link profiles", cells=10_000_000)))
+        return by_blocks(best, len(these), len(among), "Comparing link profiles", cells=10_000_000)
 
 
 def profile_view(links: Matrix, shelf: Shelf | None = None) -> View:
