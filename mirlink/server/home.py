@@ -2,6 +2,7 @@
 
 import json
 import socket
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from mirlink.server.folders import write_private
 HOST = "127.0.0.1"
 USER = "neo4j"
 DATABASE = "neo4j"
+HOME_MARK = "-Dmirlink.home="
 SERVER_MARK = "--console-mode"
 
 
@@ -37,7 +39,7 @@ class Home:
         self.password_file = folder / "password"
         self.state_file = folder / "state.json"
         self.log = folder / "logs" / "console.log"
-        self.mark = f"-Dmirlink.home={folder}"  # on the command line of each Java process that works here
+        self.mark = f"{HOME_MARK}{folder}"  # on the command line of each Java process that works here
 
     @property
     def aside(self) -> "Home":
@@ -76,25 +78,31 @@ class Home:
         return self.database_folders(name)[0].exists() and not self.unfinished(name).exists()
 
     def processes(self) -> list[psutil.Process]:
-        """The Java processes that work here, found without trusting any file."""
-        return [found for pid in psutil.pids() if (found := self._process(pid))]
+        """The Java processes that work here, found without trusting any file, even if the folder has been moved."""
+        found = []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                marks = [word for word in process.cmdline() if word.startswith(HOME_MARK)]
+                if marks and (self.mark in marks or Path(process.cwd()) == self.folder):
+                    found.append(process)
+        return found
 
     def server(self) -> psutil.Process | None:
         """The server's process. A pid that has passed to another program does not count."""
-        recorded = self._process(self.state().pid, SERVER_MARK)
-        return recorded or next(filter(None, (self._process(pid, SERVER_MARK) for pid in psutil.pids())), None)
+        recorded = self._server_at(self.state().pid)
+        return recorded or next(filter(None, map(self._server_at, psutil.pids())), None)
 
     def answers(self, state: State) -> bool:
         """Whether the server is up and in use as recorded: the quick check that most commands stop at."""
-        if state.phase != "ready" or not self._process(state.pid, SERVER_MARK) or not self.password():
+        if state.phase != "ready" or not self._server_at(state.pid) or not self.password():
             return False
         with socket.socket() as probe:
             probe.settimeout(5)
             return probe.connect_ex((HOST, state.bolt)) == 0
 
-    def _process(self, pid: int, *marks: str) -> psutil.Process | None:
+    def _server_at(self, pid: int) -> psutil.Process | None:
         try:
             process = psutil.Process(pid)
-            return process if {self.mark, *marks} <= set(process.cmdline()) else None
+            return process if {self.mark, SERVER_MARK} <= set(process.cmdline()) else None
         except (psutil.Error, ValueError, OverflowError):
             return None

@@ -90,7 +90,7 @@ def _download(release: Release, jars: list[Jar], library: Path) -> None:
 
 
 def _with_maven(mvn: str, release: Release, jars: list[Jar], scratch: Path) -> Iterator[str]:
-    """Copy the jars to `scratch` through the user's own mirror and proxy, yielding each as Maven first names it."""
+    """Copy the jars to `scratch` through the user's own mirror and proxy, yielding each as it arrives."""
     pom = Path(shutil.copy(release.pins / "pom.xml", scratch))  # Maven writes beside the pom
     awaited = {jar.name for jar in jars}
     with subprocess.Popen(
@@ -105,6 +105,7 @@ def _with_maven(mvn: str, release: Release, jars: list[Jar], scratch: Path) -> I
             named = awaited.intersection(Path(word).name for word in line.split())
             awaited -= named
             yield from named
+    yield from awaited  # those that Maven had already
 
 
 def _with_jgo(repository: str | None, jars: list[Jar], scratch: Path, library: Path) -> None:

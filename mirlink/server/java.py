@@ -7,7 +7,6 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import IO
 
 import psutil
@@ -29,7 +28,16 @@ OPTIONS = [
     "-Dlog4j2.disable.jmx=true",
     "-Djava.awt.headless=true",
 ]
+SERVER_OPTIONS = [
+    "-XX:+UseParallelGC",
+    "-XX:+ExitOnOutOfMemoryError",  # the next command starts a sound server; one that lived on might hang it
+    # Ten times the defaults, so that the optimising compiler spends the cores on hot loops and not on start-up code.
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+]
 FOREIGN_SETTINGS = ("NEO4J_", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "CLASSPATH")
+NO_CAUSE = re.compile(r"^(\s|$|Error: |Run with|Load failed|Files: |Done: )| (INFO|WARN) ")
 
 
 class Java:
@@ -46,7 +54,7 @@ class Java:
         if self.browser:
             unpack(self.browser, home.site)
         arguments = [self.release.main_class, f"--home-dir={home.folder}", f"--config-dir={home.folder / 'conf'}"]
-        command = [*self._command(home, [f"-Xmx{heap_megabytes()}m"], arguments), SERVER_MARK]
+        command = [*self._command(home, [*SERVER_OPTIONS, f"-Xmx{heap_megabytes()}m"], arguments), SERVER_MARK]
         with home.log.open("wb") as log:
             child = subprocess.Popen(
                 command,
@@ -95,8 +103,10 @@ def _environment() -> dict[str, str]:
 def cause_in(output: str) -> str:
     """The line of Java's output that best says what went wrong."""
     causes = re.findall(r"^Caused by: (.+)", output, re.MULTILINE) or re.findall(r" ERROR +(.+)", output)
-    lines = causes or [line for line in output.splitlines() if line[:1].strip() and " INFO " not in line]
-    return re.sub(r"^(\w+\.)+[\w$]+: ", "", lines[-1]).strip().rstrip(".")[:300] if lines else "it ended without a word"
+    lines = causes or [line for line in output.splitlines() if not NO_CAUSE.search(line)]
+    if not lines:
+        return "it was ended from outside"
+    return re.sub(r"^(\w+\.)+[\w$]+: ", "", lines[-1]).strip().rstrip(".")[:300]
 
 
 def is_alive(process: psutil.Process) -> bool:
@@ -111,8 +121,9 @@ def end(process: psutil.Process, patience: float) -> None:
     """Ask a process to stop, kill it if it has not after `patience` seconds, and wait until it is gone."""
     deadline = time.monotonic() + patience
     with suppress(psutil.NoSuchProcess):
-        process.terminate()
+        if patience:
+            process.terminate()
         while is_alive(process):
-            if time.monotonic() > deadline:
+            if time.monotonic() >= deadline:
                 process.kill()
             time.sleep(0.02)

@@ -57,7 +57,8 @@ def start(home: Home, release: Release) -> State:
 def stop(home: Home) -> bool:
     """End the server and whatever a killed command left running. Return whether there was a server."""
     state, server = home.state(), home.server()
-    if server:
+    # A server that we have no record of outlived its folder. Stopped gently, it would write into the new one.
+    if server and state.phase != "stopped":
         home.record(state._replace(phase="stopping"))
         end(server, SECONDS_TO_STOP)
         home.record(state._replace(phase="stopped", pid=0))

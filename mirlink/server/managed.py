@@ -25,7 +25,7 @@ class Server:
         """Start the server unless it is up, and leave it running."""
         with self._file_errors():
             state = self.home.state()
-            if not self.home.answers(state):
+            if not self.home.answers(state) or self.home.aside.folder.exists():
                 from mirlink.server import lifecycle
 
                 with self._alone():
@@ -38,8 +38,8 @@ class Server:
         from mirlink.server import lifecycle
 
         with self._file_errors():
-            if not self.home.folder.is_dir():
-                return False
+            if not self.home.folder.is_dir():  # make no workspace just to lock it
+                return lifecycle.stop(self.home)
             with self._alone():
                 return lifecycle.stop(self.home)
 
