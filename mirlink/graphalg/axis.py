@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from mirlink.graphalg import fusion
-from mirlink.graphalg.matrices import Matrix
+from mirlink.graphalg.large_fusion import Fused
 from mirlink.graphalg.network import Indices, Mask, Network, Side
 from mirlink.graphalg.similarity import SHORTLIST, View, profile_view, view_of, views
 from mirlink.graphalg.view import MeanView
@@ -60,21 +60,22 @@ class Axis:
         """The one feature that SPM and EPLMI use."""
         return self.first_of("expression", "sequence", "structure", *sorted(self.side.given))
 
-    def fused(self, neighbours: int, steps: int) -> Matrix:
+    def fused(self, neighbours: int, steps: int) -> Fused:
         """SNF of every view and the profile, among the linked entities."""
         return fusion.fuse([*self.features, self.profile], self.linked, neighbours, steps, self.form)
 
     @cached_property
-    def _mean(self) -> View:
-        if len(self.features) == 1:
-            return self.features[0]
+    def mean(self) -> View | None:
+        """The mean of the features' similarities."""
+        if len(self.features) < 2:
+            return next(iter(self.features), None)
         return MeanView(self.features, SHORTLIST if self.large else 0)
 
     def nearest_linked(self, k: int, these: Indices) -> sparse.csr_array:
         """These by the linked entities: the k most like each, by the mean of its features' similarities."""
-        if not self.features:
+        if self.mean is None:
             return sparse.csr_array((len(these), len(self.linked)))
-        return self._mean.nearest(k, these, self.linked)[:, self.linked]
+        return self.mean.nearest(k, these, self.linked)[:, self.linked]
 
 
 def axes(network: Network, structure: str, form: str = "auto") -> tuple[Axis, Axis]:

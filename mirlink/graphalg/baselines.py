@@ -84,7 +84,8 @@ def hgi(network: Network, seed: int, *, neighbours: int, steps: int, restart: fl
 
     def similarity(axis: Axis, members: Indices) -> Floats:
         own = axis.first_of("sequence", "structure") or axis.leading()
-        return normalised(fusion.fuse([axis.profile, *([own] if own else [])], members, neighbours, steps, "exact"))
+        views = [axis.profile] if own is None else [axis.profile, own]
+        return normalised(fusion.fuse(views, members, neighbours, steps, "exact").matrix)
 
     def score(links: Floats, rows: Floats, columns: Floats) -> Floats:
         scores = links

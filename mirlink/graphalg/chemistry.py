@@ -47,9 +47,9 @@ class JaccardView(View):
         return self._held[members]
 
     def _block(self, these: Indices, those: Indices) -> Floats:
-        return self._against(those)(these)
+        return self.against(those)(these)
 
-    def _against(self, those: Indices) -> Callable[[Indices], Floats]:
+    def against(self, those: Indices) -> Callable[[Indices], Floats]:
         fixed = [(sets, np.diff(sets.indptr), sets[those].T.tocsr()) for sets in self._families]
 
         def compare(these: Indices) -> Floats:

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from mirlink.errors import MirlinkError
 from mirlink.graphalg import similarity
+from mirlink.graphalg.large_fusion import KEPT, Fused, fuse_large
 from mirlink.graphalg.limits import require_memory
 from mirlink.graphalg.matrices import (
     Matrix,
-    by_blocks,
     checked_similarity,
     dense,
     in_threads,
@@ -19,7 +19,6 @@ from mirlink.graphalg.matrices import (
     positive,
     reciprocal,
     row_blocks,
-    scaled,
     spread,
     stochastic,
     without,
@@ -31,9 +30,6 @@ from mirlink.progress import track, warn
 
 LARGEST_EXACT = 5_000
 """Entities up to which the fused similarity is a dense matrix."""
-KEPT = 100
-"""Entries of each row that the large form keeps."""
-LARGE_STEPS = 3
 PANEL_BYTES = 800_000
 """A panel of columns stays in the processor's cache while the sparse local matrix picks rows from it."""
 
@@ -57,7 +53,7 @@ def snf(views: Sequence[Any], neighbours: int = SNF_NEIGHBOURS, steps: int = SNF
     size = matrices[0].shape[0]
     if size > LARGEST_EXACT and all(sparse.issparse(matrix) for matrix in matrices):
         warn(f"With {size:,} entities, SNF keeps {KEPT} entries of each row and is approximate.")
-        return _fuse_sparse(matrices, neighbours, steps)
+        return fuse_large(matrices, *_split(matrices, neighbours), steps).matrix
     require_memory(8 * size**2 * (2 * len(matrices) + 1), "SNF on dense views", "Pass sparse views.")
     return _fuse_dense([dense(matrix) for matrix in matrices], neighbours, steps, np.float64)
 
@@ -66,20 +62,23 @@ def is_large(size: int, form: str) -> bool:
     return form == "large" or (form == "auto" and size > LARGEST_EXACT)
 
 
-def fuse(views: Sequence[View], members: Indices, neighbours: int, steps: int, form: str = "auto") -> Matrix:
-    """The fused similarity among these entities, in ascending order: dense, or sparse in the large form."""
+def fuse(views: Sequence[View], members: Indices, neighbours: int, steps: int, form: str = "auto") -> Fused:
+    """The fused similarity among these entities, which are in ascending order."""
     views = [view for view in views if view.present[members].any()]
     if not views:
-        return sparse.eye_array(len(members), format="csr") / 2
+        return Fused(sparse.eye_array(len(members), format="csr") / 2)
     if is_large(len(members), form):
         reach = max(neighbours, KEPT if len(views) == 1 else similarity.SHORTLIST)
-        own = [sparse.diags_array(view.diagonal(members)) for view in views]
-        near = [view.nearest(reach, members, members)[:, members] for view in views]
-        return _fuse_sparse([others + itself for others, itself in zip(near, own, strict=True)], neighbours, steps)
+        near = [
+            view.nearest(reach, members, members)[:, members] + sparse.diags_array(view.diagonal(members))
+            for view in views
+        ]
+        return fuse_large(near, *_split(near, neighbours), steps)
     require_memory(
         8 * len(members) ** 2 * (2 * len(views) + 1), f"Exact SNF of {len(members):,} entities", "Use --form large."
     )
-    return _fuse_dense([positive(view.block(members, members)) for view in views], neighbours, steps, np.float32)
+    blocks = [positive(view.block(members, members)) for view in views]
+    return Fused(_fuse_dense(blocks, neighbours, steps, np.float32))
 
 
 def neighbourhoods(side: Side, links: Matrix, k: int, structure: str = STRUCTURE) -> dict[str, sparse.csr_array]:
@@ -92,7 +91,7 @@ def neighbourhoods(side: Side, links: Matrix, k: int, structure: str = STRUCTURE
     members = np.flatnonzero(np.any([view.present for view in views.values()], axis=0))
 
     def fused() -> sparse.csr_array:
-        matrix = fuse(list(views.values()), members, SNF_NEIGHBOURS, SNF_STEPS)
+        matrix = fuse(list(views.values()), members, SNF_NEIGHBOURS, SNF_STEPS).matrix
         return spread(largest(without(matrix, np.arange(len(members))), k), members, members, (len(side), len(side)))
 
     # Fusion goes first: on a large side it searches further, and the measures' own searches then cost nothing.
@@ -186,34 +185,3 @@ class _Diffusion:
             product = lower @ np.ascontiguousarray(halfway[:, panel])
             np.fill_diagonal(product, 0)
             view[panel.start :, panel], view[panel, panel.start :] = product, product.T
-
-
-def _fuse_sparse(views: list[sparse.csr_array], neighbours: int, steps: int) -> sparse.csr_array:
-    """The large form: every product is cut to each row's largest entries, and the first few steps stand for all.
-
-    Half of each global matrix is its diagonal, so what a step passes on to the next is halved each time.
-    """
-    local, shares = _split(views, neighbours)
-    half = sparse.eye_array(len(shares), format="csr") / 2
-    matrices = [stochastic(largest(view, KEPT)) / 2 for view in views]
-    steps = min(steps, LARGE_STEPS) if len(views) > 1 else 0
-    backwards = [largest(matrix.T.tocsr(), max(KEPT, neighbours)) for matrix in local]
-    for _ in track(range(steps), "Fusing similarities", steps):
-        total = sum(matrices[1:], matrices[0])
-        matrices = [
-            _sparse_step(forward, (total - matrix) / (len(views) - 1) + half, backward)
-            for matrix, forward, backward in zip(matrices, local, backwards, strict=True)
-        ]
-    mean = largest(scaled(sum(matrices[1:], matrices[0]), shares), KEPT)
-    mean = stochastic(mean) / 2
-    return (mean + mean.T) / 2 + half
-
-
-def _sparse_step(forward: sparse.csr_array, mean: sparse.csr_array, backward: sparse.csr_array) -> sparse.csr_array:
-    size = forward.shape[0]
-
-    def rows(part: slice) -> sparse.csr_array:
-        product = largest(forward[part] @ mean, KEPT) @ backward
-        return largest(without(product, np.arange(size)[part]), KEPT)
-
-    return stochastic(by_blocks(rows, size, KEPT**2, cells=10_000_000)) / 2

@@ -60,6 +60,8 @@ def _distinct_kmers(sequences: Sequence[str], lengths: Indices) -> tuple[Indices
 class KmerView(View):
     """Finds shared exons without an alignment."""
 
+    mostly_empty = True
+
     def __init__(self, sequences: Sequence[str], shelf: Shelf) -> None:
         has_kmer = re.compile(f"[ACGUTacgut]{{{LENGTH}}}").search
         digest = hashlib.sha256("\n".join(sequences).encode()).hexdigest()

@@ -6,16 +6,18 @@ import numpy as np
 from scipy import sparse
 
 from mirlink.graphalg.axis import Axis, axes
-from mirlink.graphalg.fusion import KEPT
+from mirlink.graphalg.large_fusion import KEPT
 from mirlink.graphalg.matrices import reciprocal, row_blocks, spread, stochastic
 from mirlink.graphalg.model import Model
 from mirlink.graphalg.multilabel import Posteriors
-from mirlink.graphalg.network import Floats, Indices, Mask, Network, incidence, places
+from mirlink.graphalg.network import Floats, Indices, Mask, Network, Reports, incidence, places
 from mirlink.graphalg.parameters import MLKNN_NEIGHBOURS
-from mirlink.graphalg.walks import bi_random_walk
+from mirlink.graphalg.similarity import SHORTLIST
+from mirlink.graphalg.walks import walk_both_sides
 
 SPARSE_SNF = f"SNF cut to {KEPT} entries a row"
-SHORTLISTS = "neighbours from each view's shortlist"
+SHORTLISTS = f"12-mer similarity cut to the {SHORTLIST} nearest in the mean of the views"
+REPEATS = "12-mer neighbours with the commonest repeats sampled"
 PROJECTED = "SPM on a projection of the nearest neighbours' similarity"
 PRIOR_WEIGHT = 1e-12
 
@@ -27,9 +29,20 @@ def brw(
     sides = axes(network, **axis)
     walk = _walk(network, sides, neighbours, steps, alpha, left, right)
     # Half of a fused similarity's row lies off the diagonal, and only one of the two walks moves along each side.
-    rows, columns = (_placing(one) + alpha / 4 * _borrowing(one) for one in sides)
+    step = alpha / 4
+    rows, columns = (_placing(one) + step * _borrowing(one) for one in sides)
+    reached = _through(rows, walk, columns)
     ranked_rows, ranked_columns = (np.diff(matrix.indptr) > 0 for matrix in (rows, columns))
-    return Model(_through(rows, walk, columns), ranked_rows, ranked_columns, approximations=_named(sides, SPARSE_SNF))
+    row_means, column_means = step * (rows @ walk.mean(axis=1)), step * (columns @ walk.mean(axis=0))
+
+    def scores(block: Indices) -> Floats:
+        """An entity with no feature is as like one entity as another."""
+        values = reached(block)
+        values[~ranked_rows] = column_means[block]
+        values[:, ~ranked_columns[block]] = row_means[:, None]
+        return values
+
+    return Model(scores, ranked_rows, ranked_columns, approximations=_approximations(sides, fused=True))
 
 
 def mlknn(network: Network, seed: int, *, neighbours: int, **axis: str) -> Model:
@@ -49,7 +62,7 @@ def mlknn(network: Network, seed: int, *, neighbours: int, **axis: str) -> Model
         of_rows.informed | (rows.degrees > 0),
         of_columns.informed | (columns.degrees > 0),
         notes=() if informed else ("No entity has a feature to compare, so ML-KNN gives its priors: popularity.",),
-        approximations=_named([one for one in (rows, columns) if one.features], SHORTLISTS),
+        approximations=_approximations((rows, columns), fused=False),
     )
 
 
@@ -68,15 +81,17 @@ def brwmll(
     """The walk where both ends have links, and ML-KNN where one has none.
 
     Both parts are scaled to one quantity: how many of as many links again are expected on the pair. How those would
-    divide between the parts is Good and Turing's estimate: as many go to new entities as there are entities with
-    exactly one link.
+    divide between the parts is Good and Turing's estimate: entities that no study has reached will gain as many links
+    as those that only one study has reached now hold.
     """
     rows, columns = sides = axes(network, **axis)
     walk = _walk(network, sides, neighbours, steps, alpha, left, right)
-    new_rows, new_columns = _Newcomers(rows, columns, mlknn_neighbours), _Newcomers(columns, rows, mlknn_neighbours)
+    reports = network.reports
+    new_rows = _Newcomers(rows, columns, mlknn_neighbours, _studies(reports, reports.rows, rows))
+    new_columns = _Newcomers(columns, rows, mlknn_neighbours, _studies(reports, reports.columns, columns))
     unknown = walk.sum() - walk[_core(network, sides).nonzero()].sum()
     if unknown > 1e-9:
-        walk *= max(network.links.nnz - new_rows.expected - new_columns.expected, 1) / unknown
+        walk *= max(network.links.nnz - new_rows.expected - new_columns.expected, network.links.nnz / 10) / unknown
     linked = _through(_placing(rows), walk, _placing(columns))
     place = places(columns.unlinked, len(columns.side))
 
@@ -87,7 +102,7 @@ def brwmll(
         values[:, new] = new_columns.scores(place[block][new], np.arange(len(rows.side))).T
         return values
 
-    return Model(scores, new_rows.ranked, new_columns.ranked, approximations=_named(sides, SPARSE_SNF))
+    return Model(scores, new_rows.ranked, new_columns.ranked, approximations=_approximations(sides, fused=True))
 
 
 def spm(network: Network, seed: int, *, rounds: int, share: float, perturb: str, **axis: str) -> Model:
@@ -111,10 +126,10 @@ def spm(network: Network, seed: int, *, rounds: int, share: float, perturb: str,
 class _Newcomers:
     """ML-KNN for one side's entities with no link, scaled to the links that they are expected to gain."""
 
-    def __init__(self, axis: Axis, partners: Axis, k: int) -> None:
-        count = len(axis.unlinked)
-        # None of them is expected to gain more than an entity that has a link already.
-        self.expected = min(int(np.sum(axis.degrees == 1)) + 1, count)
+    def __init__(self, axis: Axis, partners: Axis, k: int, studies: Indices) -> None:
+        count, once = len(axis.unlinked), np.append(axis.degrees[studies == 1], 1)
+        # None of them is expected to gain more than an entity that one study has reached.
+        self.expected = once.mean() * min(len(once), count)
         self.ranked: Mask = axis.degrees > 0
         if count:
             self._posteriors = _posteriors(axis, k, axis.unlinked)
@@ -129,6 +144,15 @@ class _Newcomers:
         return self._posteriors.of(these, partners) * self._scales[partners]
 
 
+def _studies(reports: Reports, ends: Indices, axis: Axis) -> Indices:
+    """How many studies reached each entity. A link with no publication counts as a study of its own."""
+    pairs = reports.rows.astype(np.int64) * (reports.columns.max() + 1) + reports.columns
+    names, studies = np.unique(
+        np.where(reports.publications > 0, reports.publications, -1 - pairs), return_inverse=True
+    )
+    return np.diff(incidence(ends, studies, (len(axis.side), len(names))).indptr)
+
+
 def _core(network: Network, sides: tuple[Axis, Axis]) -> sparse.csr_array:
     return network.links[sides[0].linked][:, sides[1].linked]
 
@@ -138,7 +162,7 @@ def _walk(
 ) -> Floats:
     # The longer side goes first, so that it is refused at once if it cannot fit.
     fused = {one: one.fused(neighbours, steps) for one in sorted(sides, key=lambda one: -len(one.linked))}
-    return bi_random_walk(_core(network, sides), fused[sides[0]], fused[sides[1]], alpha, left, right)
+    return walk_both_sides(_core(network, sides), fused[sides[0]], fused[sides[1]], alpha, left, right)
 
 
 def _posteriors(axis: Axis, k: int, asking: Indices) -> Posteriors:
@@ -170,7 +194,14 @@ def _through(rows: sparse.csr_array, core: Floats, columns: sparse.csr_array) ->
     return scores
 
 
-def _named(sides: Sequence[Axis], what: str) -> tuple[str, ...]:
-    names = [f"{what} ({one.side.kind})" for one in sides if one.large]
-    cut = [one for one in sides if any(view.approximate for view in one.features)]
-    return (*names, *(f"12-mer neighbours with the commonest repeats sampled ({one.side.kind})" for one in cut))
+def _approximations(sides: Sequence[Axis], fused: bool) -> tuple[str, ...]:
+    return tuple(
+        f"{name} ({one.side.kind})"
+        for one in sides
+        for name, used in (
+            (SPARSE_SNF, fused and one.large),
+            (SHORTLISTS, len(one.features) > 1 and one.mean is not None and one.mean.approximate),
+            (REPEATS, any(view.approximate for view in one.features)),
+        )
+        if used
+    )

@@ -91,9 +91,9 @@ class ProfileView(View):
         self._by_distance = np.exp(-bandwidth * np.arange(2 * int(self._degrees.max(initial=0)) + 1))
 
     def _block(self, these: Indices, those: Indices) -> Floats:
-        return self._against(those)(these)
+        return self.against(those)(these)
 
-    def _against(self, those: Indices) -> Callable[[Indices], Floats]:
+    def against(self, those: Indices) -> Callable[[Indices], Floats]:
         columns = self._links[those].T.tocsr()
         crowded = columns.nnz > 0.02 * np.prod(columns.shape)
         columns = dense(columns) if crowded else columns
@@ -103,7 +103,9 @@ class ProfileView(View):
             distances = -2 * dense((dense(rows) if crowded else rows) @ columns)
             distances += self._degrees[these, None]
             distances += self._degrees[those]
-            return self._by_distance.take(distances.astype(np.intp))
+            values = self._by_distance.take(distances.astype(np.intp))
+            values[~self.present[these]] = values[:, ~self.present[those]] = 0
+            return values
 
         return compare
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mirlink.graphalg.matrices import largest, row_blocks, spread, stacked, without
+from mirlink.graphalg.matrices import by_blocks, dense, largest, reciprocal, spread, without
 from mirlink.graphalg.network import Floats, GivenSimilarity, Indices, Mask, NoShelf, Shelf, places
 
 WORTH_SHELVING = 20_000_000
@@ -20,6 +20,8 @@ class View:
 
     factors: Floats | None = None
     """U, where the whole matrix is exactly U Uᵀ."""
+    mostly_empty = False
+    """Whether each entity is like only a few, so that its nearest stand for its whole row."""
     approximate = False
     """Whether a search for neighbours has had to cut corners."""
 
@@ -46,6 +48,10 @@ class View:
         result = np.zeros((len(these), len(those)))
         result[np.ix_(rows, columns)] = values
         return result
+
+    def against(self, those: Indices) -> Callable[[Indices], Floats]:
+        """``block`` with its columns fixed, which lets a view do some work once for many blocks."""
+        return lambda these: self.block(these, those)
 
     def nearest(self, k: int, these: Indices | None = None, among: Indices | None = None) -> sparse.csr_array:
         """The k most similar to each of these, among those (everyone by default), with their similarities.
@@ -81,17 +87,15 @@ class View:
         """As ``block``, for entities that all have the feature."""
         raise NotImplementedError
 
-    def _against(self, those: Indices) -> Callable[[Indices], Floats]:
-        """``_block`` with its columns fixed, for a subclass that can do some work once for many blocks."""
-        return lambda these: self._block(these, those)
-
     def _search(self, k: int, these: Indices, among: Indices) -> sparse.csr_array:
         """As ``nearest``, for entities that all have the feature, with a column for each of ``among``."""
         self.prepare(these, among)
-        compare = self._against(among)
-        own = places(among, len(self))[these]
-        parts = row_blocks(len(these), len(among), "Finding neighbours")
-        return stacked(largest(without(compare(these[part]), own[part]), k) for part in parts)
+        compare, own = self.against(among), places(among, len(self))[these]
+
+        def best(part: slice) -> sparse.csr_array:
+            return largest(without(compare(these[part]), own[part]), k)
+
+        return by_blocks(best, len(these), len(among), "Finding neighbours")
 
 
 class FactorView(View):
@@ -104,12 +108,17 @@ class FactorView(View):
         self.factors = factors
 
     def _block(self, these: Indices, those: Indices) -> Floats:
-        return self._against(those)(these)
+        return self.against(those)(these)
 
-    def _against(self, those: Indices) -> Callable[[Indices], Floats]:
-        columns = self.factors[those].T
-        # Rounding makes equal profiles tie exactly, whichever way BLAS happens to sum them.
-        return lambda these: (self.factors[these] @ columns).round(DECIMALS)
+    def against(self, those: Indices) -> Callable[[Indices], Floats]:
+        columns = np.ascontiguousarray(self.factors[those].T)
+
+        def compare(these: Indices) -> Floats:
+            # Rounding makes equal profiles tie exactly, whichever way BLAS happens to sum them.
+            products = self.factors[these] @ columns
+            return products.round(DECIMALS, out=products)
+
+        return compare
 
 
 class GivenView(View):
@@ -175,38 +184,39 @@ class PairwiseView(View):
 class MeanView(View):
     """The mean of the views that both entities have. Negative similarities count as 0.
 
-    In the large form, neighbours are picked from each view's own shortlist.
+    With a ``shortlist``, a search counts a mostly empty view only for each entity's so many nearest by that view.
     """
 
     def __init__(self, views: Sequence[View], shortlist: int = 0) -> None:
         super().__init__(np.any([view.present for view in views], axis=0), views[0]._shelf)
         self.inputs = (shortlist, [view.inputs for view in views])
         self._views, self._shortlist = views, shortlist
-        self._held = np.column_stack([view.present for view in views]).astype(float)
+        self._listed = [view for view in views if shortlist and view.mostly_empty]
+        self.approximate = bool(self._listed)
+        # Entities that have the same views are of one class.
+        held, self._classes = np.unique([view.present for view in views], axis=1, return_inverse=True)
+        self._weights = reciprocal(held.T.astype(float) @ held)
 
     def prepare(self, these: Indices, those: Indices) -> None:
         for view in self._views:
             view.prepare(these, those)
 
     def _block(self, these: Indices, those: Indices) -> Floats:
-        total = np.zeros((len(these), len(those)))
-        for view in self._views:
-            total += np.maximum(view.block(these, those), 0)
-        return total / np.maximum(self._held[these] @ self._held[those].T, 1)
+        total = sum(np.maximum(view.block(these, those), 0) for view in self._views)
+        return total * self._weights[self._classes[these]][:, self._classes[those]]
 
     def _search(self, k: int, these: Indices, among: Indices) -> sparse.csr_array:
-        if not self._shortlist:
-            return super()._search(k, these, among)
-        lists = [view.nearest(max(k, self._shortlist), these, among) for view in self._views]
-        rows, columns = sum(lists[1:], lists[0]).tocoo().coords
-        total = np.zeros(len(rows))
-        for view, listed in zip(self._views, lists, strict=True):
-            for part in row_blocks(len(rows), 1 if view.factors is None else view.factors.shape[1]):
-                if view.factors is None:
-                    total[part] += listed[rows[part], columns[part]]
-                else:
-                    products = np.einsum("ij,ij->i", view.factors[these[rows[part]]], view.factors[columns[part]])
-                    total[part] += np.maximum(products.round(DECIMALS), 0)
-        total /= (self._held[these[rows]] * self._held[columns]).sum(axis=1)
-        ends = (rows, places(among, len(self))[columns])
-        return largest(sparse.csr_array((total, ends), shape=(len(these), len(among))), k)
+        self.prepare(these, among)
+        lists = [view.nearest(max(k, self._shortlist), these, among)[:, among] for view in self._listed]
+        others = [view.against(among) for view in self._views if view not in self._listed]
+        weights, own = self._weights[:, self._classes[among]], places(among, len(self))[these]
+
+        def best(part: slice) -> sparse.csr_array:
+            total = dense(sum((listed[part] for listed in lists), sparse.csr_array((len(own[part]), len(among)))))
+            for compare in others:
+                block = compare(these[part])
+                total += np.maximum(block, 0, out=block)
+            total *= weights[self._classes[these[part]]]
+            return largest(without(total, own[part]), k)
+
+        return by_blocks(best, len(these), len(among), "Finding neighbours")

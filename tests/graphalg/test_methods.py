@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from mirlink import MirlinkError
 from mirlink.graphalg import consistency, limits
-from mirlink.graphalg.network import Network, Reports, Side
+from mirlink.graphalg.network import GivenSimilarity, Network, Reports, Side
 from mirlink.methods import METHODS, PARAMETERS, fitter, settle
 from tests.graphalg import dense
 
@@ -166,6 +166,8 @@ def test_brwmll_puts_the_walk_and_mlknn_on_the_scale_of_expected_links():
 @pytest.mark.parametrize("method", WITH_LARGE_FORMS)
 def test_only_a_large_form_is_recorded_as_approximate(method):
     network, _ = planted()
+    loaded = GivenSimilarity(np.arange(75), np.eye(75))
+    network = replace(network, columns=replace(network.columns, given={"function": loaded}))
     assert not fitter(method, {})(network, 0).approximations
     assert fitter(method, {"form": "large"})(network, 0).approximations
 
