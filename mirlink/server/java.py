@@ -117,6 +117,21 @@ def is_alive(process: psutil.Process) -> bool:
         return False
 
 
+def outwait(pid: int) -> None:
+    """If the pid is that of a Java process in the middle of dying, wait until it has let go of its ports."""
+    with suppress(psutil.Error, ValueError, OverflowError):
+        process = psutil.Process(pid)
+        while process.name() == JAVA.name and is_alive(process) and _has_no_command_line(process):
+            time.sleep(0.02)
+
+
+def _has_no_command_line(process: psutil.Process) -> bool:
+    try:
+        return not process.cmdline()
+    except psutil.ZombieProcess:
+        return True
+
+
 def end(process: psutil.Process, patience: float) -> None:
     """Ask a process to stop, kill it if it has not after `patience` seconds, and wait until it is gone."""
     deadline = time.monotonic() + patience

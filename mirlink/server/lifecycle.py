@@ -13,7 +13,7 @@ from mirlink.errors import MirlinkError
 from mirlink.progress import note
 from mirlink.server.folders import write_private
 from mirlink.server.home import DATABASE, HOST, USER, Home, State
-from mirlink.server.java import Java, cause_in, end, is_alive
+from mirlink.server.java import Java, cause_in, end, is_alive, outwait
 from mirlink.server.release import Release
 from mirlink.server.settings import configuration, free_ports
 
@@ -64,6 +64,7 @@ def stop(home: Home) -> bool:
         home.record(state._replace(phase="stopped", pid=0))
     for stray in home.processes():
         end(stray, 0)
+    outwait(state.pid)
     return server is not None
 
 

@@ -55,13 +55,13 @@ def sign_in(page, url, password):
 
 
 def run_editor(page):
-    """Run what is in the editor, and return each drawn node's colour by its caption."""
+    """Run what is in the editor, and return each drawn node's colour by its caption, less the blanks."""
     page.locator("[data-testid=editor-Run]").click()
     page.locator("g.node text").first.wait_for()
     return dict(
         page.locator("g.node").evaluate_all(
             """nodes => nodes.map(node => [
-                [...node.querySelectorAll("text")].map(line => line.textContent.trim()).join(""),
+                [...node.querySelectorAll("text")].map(line => line.textContent).join("").replace(/ /g, ""),
                 node.querySelector("circle.b-outline").getAttribute("fill"),
             ])"""
         )

@@ -13,8 +13,8 @@ from tests.server.support import ask, wait_for
 STYLE = json.loads(browser.STYLE.read_bytes())
 AWKWARD = "R&D #1 50%25 a+b 'x' \"y\" β日本 \\& ?arg=z"
 GRAPH = """
-CREATE (m:Mirlink:MiRNA {id: 'a', name: 'miR-1', note: $note}),
-  (m)-[:INTERACTS_WITH]->(:Mirlink:LncRNA {id: 'b', name: 'LINC1'}),
+CREATE (m:Mirlink:MiRNA {id: 'a', name: 'hsa-miR-125b-5p', note: $note}),
+  (m)-[:INTERACTS_WITH]->(:Mirlink:LncRNA {id: 'b', name: 'NONHSAT000123.2'}),
   (m)-[:PREDICTED]->(:Mirlink:EF:Drug {id: 'c', name: 'drugin'}),
   (m)-[:INTERACTS_WITH]->(:Mirlink:EF {id: 'd', name: 'smoke'}),
   (s:Mirlink:Source {sha256: 'e', name: 'study'})-[:DESCRIBES]->(m),
@@ -22,13 +22,13 @@ CREATE (m:Mirlink:MiRNA {id: 'a', name: 'miR-1', note: $note}),
   (:Mirlink:Evaluation {id: 'g', method: 'brw'})-[:USED]->(s)
 """
 KINDS = {
-    "miR-1": "MiRNA",
-    "LINC1": "LncRNA",
+    "hsa-miR-125b-5p": "MiRNA",
+    "NONHSAT000123.2": "LncRNA",
     "drugin": "Drug",
     "smoke": "EF",
     "study": "Source",
     "spm": "Run",
-    "brw": "Evaluation",
+    "Evaluationbrw": "Evaluation",
 }
 COLOURS = {caption: STYLE[f"node.{kind}"]["color"] for caption, kind in KINDS.items()}
 
@@ -93,7 +93,7 @@ def test_new_recipes_arrive_and_the_users_own_entries_stay(server, url, recipes)
         wait_for(lambda: "Better" in page.request.get(script).text())  # Neo4j looks at a file once a second
 
         sign_in(page, url, server.start().password)
-        assert run_editor(page) == COLOURS | {"miR-1": "#123456"}
+        assert run_editor(page) == COLOURS | {"hsa-miR-125b-5p": "#123456"}
         titles = [each["content"].split("\n")[0] for each in stored(page, "documents") if not each.get("isStatic")]
         assert sorted(titles) == ["// Better", "// Edited", "// Mine"]
         assert stored(page, "grass")["node.Gene"] == {"color": "#654321"}
