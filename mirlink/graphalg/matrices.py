@@ -98,7 +98,9 @@ def normalised(similarity: Matrix) -> Matrix:
 def spread(matrix: Matrix, rows: Indices, columns: Indices, shape: tuple[int, int]) -> sparse.csr_array:
     """A sparse matrix moved to these rows and columns of a larger one."""
     entries = sparse.coo_array(matrix)
-    return sparse.csr_array((entries.data, (rows[entries.row], columns[entries.col])), shape=shape)
+    index = sparse.get_index_dtype(maxval=max(shape))
+    ends = rows.astype(index)[entries.row], columns.astype(index)[entries.col]
+    return sparse.csr_array((entries.data, ends), shape=shape)
 
 
 def row_blocks(height: int, width: int, description: str = "", cells: int = BLOCK_CELLS) -> Iterable[slice]:
@@ -151,9 +153,16 @@ def largest(matrix: Matrix, k: int) -> sparse.csr_array:
     if 0 in matrix.shape or k < 1:
         return sparse.csr_array(matrix.shape)
     rows, columns, values = _sparse_contenders(matrix, k) if sparse.issparse(matrix) else _dense_contenders(matrix, k)
-    order = np.lexsort((columns, -values, rows))
-    kept = order[_places_in_row(rows[order]) < k]
-    return sparse.csr_array((values[kept].astype(float), (rows[kept], columns[kept])), shape=matrix.shape)
+    counts = np.bincount(rows, minlength=matrix.shape[0])
+    crowded = np.flatnonzero(counts[rows] > k)
+    order = crowded[np.lexsort((columns[crowded], -values[crowded], rows[crowded]))]
+    surplus = order[_places_in_row(rows[order]) >= k]
+    index = sparse.get_index_dtype(maxval=max(len(rows), *matrix.shape))
+    starts = np.concatenate([[0], np.minimum(counts, k).cumsum()]).astype(index)
+    entries = np.delete(values, surplus).astype(float), np.delete(columns, surplus).astype(index), starts
+    result = sparse.csr_array(entries, shape=matrix.shape)
+    result.sort_indices()
+    return result
 
 
 def _places_in_row(rows: Indices) -> Indices:
@@ -180,12 +189,14 @@ def _sparse_contenders(matrix: Matrix, k: int) -> tuple[Indices, Indices, Floats
     matrix = matrix.tocsr()
     values, starts = matrix.data, matrix.indptr
     kept = values > 0
-    for row in np.flatnonzero(np.diff(starts) > max(4 * k, 64)):
+    for row in np.flatnonzero(np.diff(starts) > max(k, 64)):
         part = slice(starts[row], starts[row + 1])
         bar = np.partition(values[part], -k)[-k]
-        kept[part] &= values[part] >= bar
-        if np.count_nonzero(kept[part]) > 4 * k:
-            tied = part.start + np.flatnonzero(values[part] == bar)
-            kept[tied[np.argsort(matrix.indices[tied])[k:]]] = False
+        if bar > 0:
+            kept[part] = values[part] >= bar
+            if surplus := np.count_nonzero(kept[part]) - k:
+                tied = part.start + np.flatnonzero(values[part] == bar)
+                kept[tied[np.argsort(matrix.indices[tied])[-surplus:]]] = False
     places = np.flatnonzero(kept)
-    return np.searchsorted(starts, places, side="right") - 1, matrix.indices[places], values[places]
+    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(np.searchsorted(places, starts)))
+    return rows, matrix.indices[places], values[places]
