@@ -1,0 +1,157 @@
+"""The meaning of cells, as people and spreadsheets spell them: names, numbers, PMIDs, years, directions, labels."""
+
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from mirlink.errors import MirlinkError
+from mirlink.loaders import words
+from mirlink.loaders.sheet import Sheet
+
+YES = {"yes", "true", "y", "t", "positive", "pos", "x", "+", "\u2713", "wahr", "vrai"}
+NO = {"no", "false", "n", "f", "negative", "neg", "falsch", "faux"}
+NO_NUMBER = ["", "-", "--", ".", "\u2013", "\u2014", "?", "nd", "n.d.", "none", "#div/0!", "#value!", *words.MISSING]
+
+
+def each(cells: pd.Series, read: Callable[[str], Any], dtype: Any = "str") -> pd.Series:
+    """Read each distinct cell once."""
+    codes, distinct = pd.factorize(cells)
+    return pd.Series([read(cell) for cell in distinct.tolist()], dtype=dtype).take(codes).reset_index(drop=True)
+
+
+def text(cells: pd.Series) -> pd.Series:
+    """With blanks for NULL, N/A and the like."""
+    return cells.mask(cells.str.lower().isin(words.MISSING), "")
+
+
+def names(cells: pd.Series) -> pd.Series:
+    """Likewise, but NA stays: it is short for several compounds."""
+    return cells.mask(cells.str.lower().isin([*words.MISSING, "-", "?"]) & (cells != "NA"), "")
+
+
+def require_names(sheet: Sheet, column: int, kind: str) -> None:
+    """Set aside the rows that name nothing in this column."""
+    cells = (text if kind == "mirna" else names)(names(sheet.column(column)))
+    if (cells == "NA").any():
+        sheet.notes.append('Kept "NA" as a name. If it stands for a missing name, leave those cells blank.')
+    sheet.set_aside(cells == "", f"no {words.KIND_NAMES[kind]} is named")
+
+
+def check_kind(title: str, found: Sequence[str], kind: str) -> None:
+    """Refuse names that are plainly of another kind."""
+    seen = words.kind_of(found)
+    if seen not in ("", kind):
+        example = next(name for name in found if words.kind_of([name]) == seen)
+        raise MirlinkError(
+            f"{title} has {words.KIND_NAMES[seen]}s, such as {example}, where a {words.KIND_NAMES[kind]} "
+            "should be named. Check the file, and --kind or --between."
+        )
+
+
+def parts(cell: str, separators: str = r"[;|\n]") -> list[str]:
+    """The items of a list in one cell."""
+    items = (item.strip() for item in re.split(separators, cell))
+    return list(dict.fromkeys(item for item in items if item and item.casefold() not in (*words.MISSING, "-")))
+
+
+def whole_number(cell: str) -> str:
+    """The digits of 12345678, 12345678.0, 1.2345678E7 or 12,345,678; nothing where digits were rounded away."""
+    if plain := re.fullmatch(r"(\d+)([.,]0{1,2})?", cell, re.ASCII):
+        return plain[1]
+    if re.fullmatch(r"\d{1,3}([,.'\s]\d{3})+([.,]0{1,2})?", cell):
+        return re.sub(r"[.,]0{1,2}$|\D", "", cell)
+    if written := re.fullmatch(r"\d[.,](\d+)[eE]\+?(\d{1,2})", cell):
+        number = Decimal(cell.replace(",", "."))
+        if len(written[1]) >= int(written[2]) - 1 and number == int(number):  # one final zero may be left off
+            return str(int(number))
+    return ""
+
+
+def pmids(cell: str) -> str:
+    cell = re.sub(r"(?i)https?://\S*(pubmed|gov)/|pmids?\s*:?|pubmed\s*:?|[\[\]'\"]", " ", cell).strip(" /")
+    if single := whole_number(cell):
+        return single.lstrip("0")
+    if re.search(r"(?i)[a-df-z]", cell):  # a citation or a DOI: its numbers are not PMIDs
+        return ""
+    items = [
+        item for part in parts(cell, "[;|]") for item in ([part] if whole_number(part) else parts(part, r"[,\s/]"))
+    ]
+    return ";".join(dict.fromkeys(filter(None, (whole_number(item).lstrip("0") for item in items))))
+
+
+def year(cell: str) -> int:
+    found = re.search(r"(?<!\d)(19|20)\d\d(?!\d)", whole_number(cell) or cell)
+    return int(found[0]) if found else 0
+
+
+def direction(cell: str) -> str:
+    cell = cell.casefold()
+    up = re.match(r"up(\b|_|reg)|increas|induc|over-?express|elevat|high|\u2191|\+$", cell)
+    down = re.match(r"down|decreas|reduc|repress|under-?express|low|\u2193", cell)
+    return "" if re.search(r"\bup\b.*\bdown|\bdown\b.*\bup", cell) else "up" if up else "down" if down else ""
+
+
+def label(cell: str) -> float:
+    """1 for yes, 0 for no, 2 for any other number, and NaN for anything else."""
+    cell = cell.casefold()
+    if cell in YES or re.fullmatch(r"\+?1([.,]0*)?(e\+00)?", cell):
+        return 1
+    if cell in NO or re.fullmatch(r"(0|[-\u2212]1)([.,]0*)?(e\+00)?", cell):
+        return 0
+    return 2 if words.NUMBER.match(cell) else np.nan
+
+
+def numbers(sheet: Sheet, columns: Sequence[int]) -> NDArray[np.float64]:
+    """These columns' values, with NaN where missing. Rows with anything else in them are set aside."""
+    cells = sheet.block(columns)
+    try:
+        values = cells.cast(pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        values = _spelt_numbers(sheet, cells)
+    values = values.reshape(len(sheet), len(columns))
+    bad = np.isinf(values).any(axis=1)
+    sheet.set_aside(bad, "a value is not a number")
+    return values[~bad]
+
+
+def _spelt_numbers(sheet: Sheet, cells: pa.Array) -> NDArray[np.float64]:
+    """Infinity marks the cells that are not numbers."""
+    encoded = cells.dictionary_encode()
+    spelt = pd.Series(encoded.dictionary, dtype="str").str.lower()
+    missing = spelt.isin(NO_NUMBER)
+    spelt = spelt.str.replace("\u2212", "-").str.replace("[ '\u2019\xa0\u202f]([0-9]{3})", r"\1", regex=True)
+    percent = spelt.str.endswith("%")
+    spelt = spelt.str.rstrip("% \xa0")
+    if _has_decimal_commas(sheet, spelt):
+        grouped = spelt.str.fullmatch(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?")
+        spelt = spelt.mask(grouped, spelt.str.replace(".", "")).str.replace(",", ".")
+    else:
+        spelt = spelt.mask(
+            spelt.str.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?"), spelt.str.replace(",", "")
+        )
+    spelt = spelt.where(spelt.str.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?"), "inf").mask(missing, "nan")
+    values = np.asarray(pc.cast(pa.array(spelt), pa.float64())) / np.where(percent, 100, 1)
+    return values[encoded.indices.to_numpy()]
+
+
+def _has_decimal_commas(sheet: Sheet, spelt: pd.Series) -> bool:
+    commas = spelt[spelt.str.fullmatch(r"[-+]?[\d.]*,\d+(e[-+]?\d+)?")]
+    if commas.empty:
+        return False
+    if not commas.str.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}").all():
+        return True
+    if spelt.str.fullmatch(r"[-+]?([\d,]*\.\d+(e[-+]?\d+)?|\d+(,\d{3}){2,})").any() or sheet.grid.delimiter == ",":
+        return False
+    if sheet.grid.delimiter == ";":
+        return True
+    raise MirlinkError(
+        f"In {sheet.title}, the comma in {commas.iloc[0]} may mark decimals or thousands. "
+        "Save the numbers with a decimal point and no thousands separator."
+    )

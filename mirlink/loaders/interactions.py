@@ -1,0 +1,244 @@
+"""A user's links: an edge list or a 0/1 matrix."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from mirlink.errors import MirlinkError
+from mirlink.loaders import cells, words
+from mirlink.loaders.links import link_records
+from mirlink.loaders.records import ENTITY_COLUMNS, LINK_COLUMNS, Records, frame
+from mirlink.loaders.sheet import Sheet, Table, open_sheet
+
+PAIRS = [("mirna", "lncrna"), ("mirna", "ef"), ("lncrna", "ef")]
+NOT_A_NAME = re.compile(
+    r"(?i)(up|down)(\W?regulated)?$|(pp|pd|interacts?( with)?|binds?|targets?|sponges?|regulates?|human|mouse|rat)$"
+    r"|(homo sapiens|mus musculus|rattus norvegicus)$|MI(MAT)?\d{7}$|pmid\W*\d"
+)
+DESCRIBING = {*words.SPECIES, *words.PMID, *words.YEAR, *words.DIRECTION, *words.SEQUENCE, *words.SMILES, *words.ATC}
+NOT_A_LABEL = re.compile(r"num|count|vivo|vitro|evidence|note|comment|strand|valuep|pvalue|fdr|^column\d+$")
+
+
+def read_interactions(table: Table, between: tuple[str, str], *, columns: tuple[str, str] | None = None) -> Records:
+    """Read links between two kinds. ``columns`` gives the two ends' headers, or their numbers from 1."""
+    if between not in PAIRS:
+        raise MirlinkError(f"Links cannot be between {between}. Use one of {', '.join(map('-'.join, PAIRS))}.")
+    sheet = open_sheet(table)
+    sheet.require_rows("links")
+    index = [0] if sheet.is_row_number(0) else []
+    data = [column for column in sheet.columns if column not in index]
+    if _is_matrix(sheet, data, between, columns):
+        return _read_matrix(sheet, data, between, columns)
+    a, b = _chosen_ends(sheet, between, columns) if columns else _find_ends(sheet, data, between)
+    if not columns:
+        for column, kind in zip((a, b), between, strict=True):
+            cells.check_kind(sheet.title, sheet.sample(column), kind)
+    sheet.settle(b if between[1] == "ef" else None)
+    rest = [column for column in data if column not in (a, b)]
+    label = _apply_label(sheet, rest)
+    _name_columns(sheet, [column for column in rest if column != label])
+    gene = None
+    if "lncrna" in between and sheet.share(words.LNCRNA_ID, (a, b)[between.index("lncrna")]) > 0.5:
+        gene = sheet.find((*words.GENE_SYMBOL, "lncrna"), rest)
+    return link_records(sheet, "interactions", between, (a, b), gene=gene, skip=[*index, label])
+
+
+def _chosen_ends(sheet: Sheet, between: tuple[str, str], columns: tuple[str, str]) -> tuple[int, int]:
+    found = []
+    for wanted in (str(column).strip() for column in columns):
+        column = sheet.header.index(wanted) if wanted in sheet.header else sheet.find([words.key(wanted) or "?"])
+        if column is None and wanted.isdecimal() and int(wanted) - 1 in sheet.places:
+            column = sheet.places.tolist().index(int(wanted) - 1)
+        if column is None:
+            raise MirlinkError(f'{sheet.title} has no column "{wanted}". Give --columns two of: {_listed(sheet)}.')
+        found.append(column)
+    if len(set(found)) != 2 or len(found) != 2:
+        raise MirlinkError("--columns needs two different columns, such as --columns 1,2.")
+    a, b = found
+    kinds = words.kind_of(sheet.sample(a)), words.kind_of(sheet.sample(b))
+    swapped = kinds[0] != between[0] and kinds[1] != between[1] and (kinds[0] == between[1] or kinds[1] == between[0])
+    return (b, a) if swapped else (a, b)
+
+
+def _find_ends(sheet: Sheet, data: list[int], between: tuple[str, str]) -> tuple[int, int]:
+    """By header, then by what the names look like, then by what is left."""
+    textual = [column for column in data[:60] if _holds_names(sheet, column)]
+    ends: dict[str, int] = {}
+    for kind in between:
+        if (column := _headed(sheet, kind, [at for at in data if at not in ends.values()], textual)) is not None:
+            ends[kind] = column
+    for kind in between:
+        alike = [at for at in textual if at not in ends.values() and words.kind_of(sheet.sample(at)) == kind]
+        alike = [at for at in alike if sheet.share(words.MIRBASE_ACCESSION, at) < 0.5] or alike
+        alike = [at for at in alike if sheet.share(words.LNCRNA_ID, at) > 0.5] or alike
+        if kind not in ends and len(alike) == 1:
+            ends[kind] = alike[0]
+    left = [at for at in textual if at not in ends.values() and sheet.share(NOT_A_NAME, at) < 0.5]
+    if not ends and len(left) == 2:
+        ends = _by_slight_signs(sheet, left, between)
+        left = [at for at in left if at not in ends.values()]
+    if len(ends) == 1:
+        (kind,) = set(between) - set(ends)
+        if not sheet.has_header and len(left) > 1 and set(ends.values()) <= set(textual[:2]):
+            left = left[:1]
+            sheet.notes.append(f"Took column {sheet.describe(left[0])} as the {words.KIND_NAMES[kind]}; see --columns.")
+        if len(left) == 1:
+            other = next((other for other, keys in words.KINDS.items() if sheet.keys[left[0]] in keys), kind)
+            if other != kind or sheet.keys[left[0]] in (*words.ALIASES, "disease"):
+                raise MirlinkError(
+                    f"{sheet.title} has a column {sheet.describe(left[0])} and none for the {words.KIND_NAMES[kind]}. "
+                    "Check --between, or name the two columns with --columns A,B."
+                )
+            ends[kind] = left[0]
+    if len(ends) < 2:
+        wanted = " and the ".join(words.KIND_NAMES[kind] for kind in between)
+        raise MirlinkError(
+            f"Cannot tell which columns of {sheet.title} hold the {wanted}. "
+            f"If it has such links, give the two in that order with --columns A,B, from: {_listed(sheet)}."
+        )
+    return ends[between[0]], ends[between[1]]
+
+
+def _headed(sheet: Sheet, kind: str, among: list[int], textual: list[int]) -> int | None:
+    """The column whose header names this kind; one of names before one of serial numbers."""
+    keys = words.KINDS[kind]
+    for choice in ([at for at in among if at in textual], among):
+        if (column := sheet.find(keys, choice)) is not None:
+            if len([at for at in choice if sheet.keys[at] == sheet.keys[column]]) > 1:
+                raise MirlinkError(
+                    f"{sheet.title} has two columns called {sheet.describe(column)}. Choose by number with --columns A,B."
+                )
+            return column
+    if kind == "lncrna":
+        return sheet.find((*words.GENE_ID, *words.GENE_SYMBOL), [at for at in among if at in textual])
+    return None
+
+
+def _by_slight_signs(sheet: Sheet, two: list[int], between: tuple[str, str]) -> dict[str, int]:
+    """Of two columns, the one that alone has "mir" in its names, or gene symbols."""
+    sign = re.compile("(?i).*mir") if between[0] == "mirna" else words.GENE_LIKE
+    first, second = (sheet.share(sign, column) for column in two)
+    return {between[0]: two[second > first]} if abs(first - second) >= 0.5 else {}
+
+
+def _holds_names(sheet: Sheet, column: int) -> bool:
+    sample = sheet.sample(column)
+    values = sum(not np.isnan(cells.label(cell)) or bool(words.NUCLEOTIDES.match(cell)) for cell in sample)
+    return 2 * values < len(sample) and sheet.keys[column] not in DESCRIBING
+
+
+def _listed(sheet: Sheet) -> str:
+    def example(column: int) -> str:
+        return "".join(f" ({' '.join(cell[:20].split())})" for cell in sheet.sample(column)[:1])
+
+    return ", ".join(sheet.describe(at) + example(at) for at in sheet.columns[:6]) + ", ..." * (len(sheet.header) > 6)
+
+
+def _apply_label(sheet: Sheet, rest: list[int]) -> int | None:
+    """Find the column that says which rows are links, and set the other rows aside."""
+    labels = {}
+    for column in rest:
+        key = sheet.keys[column]
+        if key in DESCRIBING or key in words.DRUG or NOT_A_LABEL.search(key):
+            continue
+        given = cells.text(sheet.column(column))
+        values = cells.each(given, cells.label, float)
+        binary, filled = (values < 2).sum(), (given != "").sum()
+        if (
+            binary
+            and 2 * binary >= filled
+            and (key in words.LABEL or ((values == 0).any() and not (values == 2).any()))
+        ):
+            labels[column] = values
+    if not labels:
+        return None
+    label = sheet.find(words.LABEL, labels)
+    if label is None:
+        if len(labels) > 1:
+            raise MirlinkError(
+                f"In {sheet.title}, columns {' and '.join(map(sheet.describe, labels))} could each say which rows are "
+                'links. Head the one that does "label"; if none does, add a column "label" of 1s.'
+            )
+        (label,) = labels
+        sheet.notes.append(
+            f"Took column {sheet.describe(label)} to say which rows are links. "
+            'If all rows are, add a column "label" of 1s.'
+        )
+    values = labels[label]
+    sheet.set_aside(values == 0, "labelled as not a link")
+    sheet.set_aside(values[values != 0] != 1, "the label is neither 0 nor 1")
+    return label
+
+
+def _name_columns(sheet: Sheet, columns: list[int]) -> None:
+    """With no header, PMIDs, years and directions are known by their look."""
+    for column in [] if sheet.has_header else columns:
+        sample = sheet.sample(column)
+        for key, fits in (
+            ("pmid", lambda cell: re.fullmatch(r"(\d{7,8};?)+", cells.pmids(cell))),
+            ("year", lambda cell: re.fullmatch(r"(19[89]|20[0-4])\d", cells.whole_number(cell))),
+            ("direction", lambda cell: re.fullmatch(r"(?i)(up|down)(\W?regulated)?", cell)),
+        ):
+            if sample and key not in sheet.keys and all(map(fits, sample)):
+                sheet.keys[column] = key
+                sheet.notes.append(f"Took column {sheet.describe(column)} as the {key}.")
+
+
+def _is_matrix(sheet: Sheet, data: list[int], between: tuple[str, str], columns: tuple[str, str] | None) -> bool:
+    """Names in the first column only, and no second end among the headers."""
+    if columns:
+        return set(columns) == {"rows", "columns"}
+    if not sheet.has_header or len(data) < 2:
+        return False
+    ends = {*words.LABEL, *words.SCORE, *DESCRIBING, *words.KINDS[between[0]], *words.KINDS[between[1]]} - {"y"}
+    return not any(sheet.keys[at] in ends or _holds_names(sheet, at) for at in data[1:20])
+
+
+def _read_matrix(sheet: Sheet, data: list[int], between: tuple[str, str], columns: tuple[str, str] | None) -> Records:
+    """Each 1 counts as a row read."""
+    side, *body = data
+    body = [column for column in body if not re.fullmatch(words.TOTAL, sheet.header[column])]
+    if not body or not all(sheet.header[column] for column in body):
+        raise MirlinkError(f"{sheet.title} looks like a matrix, but a column has no name. Name each in the first row.")
+    sheet.settle(side)
+    encoded = sheet.block(body).dictionary_encode()
+    spelt = encoded.dictionary.to_pylist()
+    meaning = np.array([0 if cell.casefold() in cells.NO_NUMBER else cells.label(cell) for cell in spelt], np.float16)
+    codes = encoded.indices.to_numpy().reshape(len(sheet), len(body))
+    if len(odd := np.argwhere(~(meaning < 2)[codes])):
+        row, column = odd[0]
+        raise MirlinkError(
+            f'{sheet.title} is not a matrix of 0s and 1s: line {sheet.lines[row]} has "{spelt[codes[row, column]][:30]}". '
+            "Mend it or, for a table of levels or scores, use `mirlink load expression` or `similarity`."
+        )
+    header = pd.Series([sheet.header[column] for column in body], dtype="str")
+    a_in_rows = columns[0] == "rows" if columns else _first_kind_in_rows(sheet, side, header[:200].tolist(), between)
+    linked, lines = (meaning == 1)[codes], sheet.lines
+    sheet.set_aside(~linked.any(axis=1), "no link in this row")
+    cells.require_names(sheet, side, between[not a_in_rows])
+    sheet.require_rows("a 1 for each link")
+    rows, across = np.nonzero(linked[np.isin(lines, sheet.lines)])
+    ends = [sheet.column(side).array.take(rows), header.array.take(across)][:: 1 if a_in_rows else -1]
+    sheet.rows_read += len(rows) - len(sheet)
+    links = frame(LINK_COLUMNS, line=sheet.lines[rows], a=ends[0], b=ends[1])
+    compounds = links.drop_duplicates("b") if between[1] == "ef" else links[:0]
+    entities = frame(ENTITY_COLUMNS, line=compounds["line"], name=compounds["b"], kind="ef")
+    return sheet.records("interactions", between=between, links=links, entities=entities)
+
+
+def _first_kind_in_rows(sheet: Sheet, side: int, header: Sequence[str], between: tuple[str, str]) -> bool:
+    down = sheet.sample(side)
+    corner = words.key(re.split(r"[\\/]", sheet.header[side])[0])
+    in_rows = words.kind_of(down) or next((kind for kind in between if corner in words.KINDS[kind]), "")
+    in_columns = words.kind_of(header)
+    if not in_rows and not in_columns:
+        raise MirlinkError(
+            f"Cannot tell whether the {words.KIND_NAMES[between[0]]}s of {sheet.title} are its rows or its columns. "
+            "Say --columns rows,columns if they are its rows, or else --columns columns,rows."
+        )
+    first = in_rows == between[0] or in_columns == between[1]
+    for found, kind in zip((down, header), between if first else between[::-1], strict=True):
+        cells.check_kind(sheet.title, found, kind)
+    return first
