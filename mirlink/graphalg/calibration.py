@@ -1,0 +1,194 @@
+"""What a score is worth: the share of held-out suggestions at that score that were real links."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from math import nan
+
+import numpy as np
+
+from mirlink.graphalg.matrices import row_blocks
+from mirlink.graphalg.metrics import Block, figures
+from mirlink.graphalg.model import Model
+from mirlink.graphalg.network import Floats, Indices, Mask, Network
+from mirlink.graphalg.parallel import run
+from mirlink.graphalg.splits import Fold, allowed, folds, hold_out, kin, tied_reports
+
+FEWEST_HIDDEN = 20
+"""Held-out links below which nothing is said."""
+FEWEST_HITS, FEWEST_SUGGESTIONS = 10, 50
+"""What each step of a precision curve rests on."""
+SAMPLE_PAIRS, FEWEST_COLUMNS = 1_500_000, 500
+"""A larger network is judged on a sample of its columns."""
+NEWCOMERS = 0.1
+"""The share of a side's entities that a fold of pairs hides whole, if some have no link."""
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A rising step function of the score."""
+
+    bars: Floats
+    """The score from which each step but the first holds."""
+    steps: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """One held-out fold's verdict on a method. The figures are NaN, and the split None, if too few links were held."""
+
+    linked_rows: Mask
+    linked_columns: Mask
+    curves: Mapping[tuple[bool, bool], Curve] = field(default_factory=dict)
+    """By whether the row and the column have a link."""
+    split: str | None = None
+    auc: float = nan
+    recall_at_10: float = nan
+    popularity_auc: float = nan
+    popularity_recall_at_10: float = nan
+    beats_popularity: bool | None = None
+
+    def precision(self, scores: Floats, rows: Indices, columns: Indices) -> Floats:
+        """For these pairs and their scores. An index past the network's end is a new entity, with no link."""
+        scores = np.asarray(scores)
+        linked_rows = np.append(self.linked_rows, False).take(rows, mode="clip")
+        linked_columns = np.append(self.linked_columns, False).take(columns, mode="clip")
+        result = np.full(scores.shape, nan)
+        for (row, column), curve in self.curves.items():
+            own = (linked_rows == row) & (linked_columns == column)
+            result[own] = curve.steps[np.searchsorted(curve.bars, scores[own], side="right")]
+        return result
+
+
+def calibrate(network: Network, fit: Callable[[Network, int], Model], model: Model, seed: int, top: int) -> Calibration:
+    """Fit once more without a fifth of the publications, or else of the links, and see what its suggestions find."""
+    unknown = Calibration(network.row_degrees > 0, network.column_degrees > 0)
+    random = np.random.default_rng([seed, 3])
+    held = _held_out(network, random)
+    if held is None:
+        return unknown
+    split, fold = held
+    trial = fit(fold.training, seed)
+    count = max(SAMPLE_PAIRS // network.shape[0], FEWEST_COLUMNS)
+    columns = np.sort(random.permutation(network.shape[1])[:count])
+    scores = _scores(trial, columns, network.shape[0])
+    block = Block.of(replace(fold, rows=np.arange(network.shape[0])), columns, scores)
+    now = _scores(model, columns, network.shape[0]).T
+    curves = _curves(network, fold, columns, block, now, trial, top)
+    return _judged(replace(unknown, curves=curves, split=split), fold, columns, scores)
+
+
+def _held_out(network: Network, random: np.random.Generator) -> tuple[str, Fold] | None:
+    """The fold's rows and columns are those that ``evaluate`` would rank."""
+    rows, columns = np.flatnonzero(network.row_degrees), np.flatnonzero(network.column_degrees)
+    reports, seed = network.reports, int(random.integers(2**31))
+    if np.count_nonzero(reports.publications) * 2 > len(reports) and "publications" in allowed(network):
+        # One long list can be most of a fold, so the fold of middling size is the most telling.
+        dealt = sorted(folds(network, "publications", seed=seed), key=lambda fold: fold.hidden.nnz)
+        fold = dealt[len(dealt) // 2]
+        if FEWEST_HIDDEN <= fold.hidden.nnz < network.links.nnz:
+            return "publications", replace(fold, rows=rows, columns=columns)
+    if network.links.nnz < 5 * FEWEST_HIDDEN:
+        return None
+    ties = tied_reports(network)
+    withheld = random.permutation(ties.max() + 1)[ties] % 5 == 0
+    ranked = []
+    for side, ends, linked in ((network.rows, reports.rows, rows), (network.columns, reports.columns, columns)):
+        whole = random.random(len(side))[kin(side)] < (NEWCOMERS if len(linked) < len(side) else 0)
+        withheld |= whole[ends]
+        ranked.append(linked[~whole[linked]])
+    fold = replace(hold_out(network, withheld, ties), rows=ranked[0], columns=ranked[1])
+    return ("pairs", fold) if len(fold.training.reports) else None
+
+
+def _scores(model: Model, columns: Indices, height: int) -> Floats:
+    return np.hstack(list(run(model.scores, [columns[part] for part in row_blocks(len(columns), height)])))
+
+
+def _curves(
+    network: Network, fold: Fold, columns: Indices, block: Block, now: Floats, trial: Model, top: int
+) -> dict[tuple[bool, bool], Curve]:
+    scores = block.scores.copy()
+    if trial.ranked_rows is not None:
+        scores[:, ~trial.ranked_rows] = -np.inf
+    if trial.ranked_columns is not None:
+        scores[~trial.ranked_columns[columns]] = -np.inf
+    ranked = scores > -np.inf
+    for_rows = int(np.ceil(top * len(columns) / network.shape[1]))
+    suggested = ranked & (_among_best(scores, top) | _among_best(scores.T, for_rows).T)
+    curves = {}
+    for row in (True, False):
+        for column in (True, False):
+            rows_then, columns_then = (
+                (fold.training.row_degrees > 0) == row,
+                (fold.training.column_degrees > 0) == column,
+            )
+            own = ranked & rows_then & columns_then[columns, None]
+            if np.count_nonzero(own & suggested) < FEWEST_SUGGESTIONS:
+                continue
+            curve = _curve(scores[own & suggested], block.hidden[own & suggested], block.hidden[own].mean())
+            # Scores drift between the two fits. The pairs that are unknown to both show by how much.
+            both = own & ~block.hidden & ((network.row_degrees > 0) == row)
+            both &= ((network.column_degrees > 0) == column)[columns, None]
+            curves[row, column] = replace(curve, bars=_rescaled(curve.bars, scores[both], now[both]))
+    return curves
+
+
+def _among_best(scores: Floats, top: int) -> Mask:
+    top = min(top, scores.shape[1])
+    return scores >= np.partition(scores, -top, axis=1)[:, [-top]]
+
+
+def _curve(scores: Floats, hits: Mask, base_rate: float) -> Curve:
+    """Steps are cut from the top, each wide enough to trust, and pooled where a lower one would be the better."""
+    levels, level = np.unique(-scores, return_inverse=True)
+    seen, found = np.bincount(level).cumsum(), np.bincount(level, hits).cumsum()
+    steps: list[tuple[float, float, float]] = []
+    taken, counted = 0, 0.0
+    while taken < seen[-1]:
+        enough = max(FEWEST_SUGGESTIONS, taken // 8)
+        last = max(np.searchsorted(seen, taken + enough), np.searchsorted(found, counted + FEWEST_HITS))
+        if last >= len(seen) or seen[-1] - seen[last] < FEWEST_SUGGESTIONS:
+            last = len(seen) - 1
+        size, real = seen[last] - taken, found[last] - counted
+        while steps and real / size >= steps[-1][2] / steps[-1][1]:
+            _, more, more_real = steps.pop()
+            size, real = size + more, real + more_real
+        steps.append((-levels[last], size, real))
+        taken, counted = seen[last], found[last]
+    bars, sizes, reals = np.array(steps[::-1]).T
+    # One more miss in each step keeps a lucky run from reading as certainty.
+    shares = np.maximum.accumulate(reals / (sizes + 1))
+    return Curve(bars, np.append(min(base_rate, shares[0]), shares))
+
+
+def _rescaled(bars: Floats, then: Floats, now: Floats) -> Floats:
+    """The scores that stand as high among ``now`` as the bars do among ``then``."""
+    if len(then) < FEWEST_SUGGESTIONS:
+        return bars
+    then, now = np.sort(then), np.sort(now)
+    places = np.searchsorted(then, bars.astype(then.dtype))
+    # No pair shows the drift above the highest one, so it is taken to go on from there.
+    return np.where(places < len(now), now.take(places, mode="clip"), now[-1] + (bars - then[-1]))
+
+
+def _judged(calibration: Calibration, fold: Fold, columns: Indices, scores: Floats) -> Calibration:
+    ranked = np.isin(columns, fold.columns)
+    block = Block.of(fold, columns[ranked], scores[:, ranked])
+    if not block.hidden.any():
+        return calibration
+    by_row = np.where(
+        block.scores > -np.inf, np.float32(1) + fold.training.row_degrees[fold.rows].astype("f4"), -np.inf
+    )
+    by_both = by_row * (1 + fold.training.column_degrees[columns[ranked], None]).astype("f4")
+    own, *popular = (figures([Block(values, block.hidden)].copy) for values in (block.scores, by_row, by_both))
+    auc, recall = max(one.auc for one in popular), max(one.recall_at_10 for one in popular)
+    return replace(
+        calibration,
+        auc=own.auc,
+        recall_at_10=own.recall_at_10,
+        popularity_auc=auc,
+        popularity_recall_at_10=recall,
+        beats_popularity=bool(
+            own.auc > max(auc, 0.5) + 1 / np.sqrt(12 * np.count_nonzero(block.hidden)) and own.recall_at_10 > recall
+        ),
+    )

@@ -1,0 +1,71 @@
+"""Who resembles whom: by features, by family and by links."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from mirlink.graphalg.matrices import largest, reciprocal, row_blocks, scaled
+from mirlink.graphalg.network import Indices, Mask, Network, Side, incidence
+from mirlink.graphalg.similarity import seeds, views
+from mirlink.graphalg.view import without
+from mirlink.graphalg.matrices import stacked
+
+NEIGHBOURS = 40
+PROFILE = "profile"
+GROUPS = ("seed", "family", "hairpin", "gene")
+"""The measures by which two entities are alike or not, with nothing between."""
+WIDE = 10_000
+"""Entities from which a side is searched once, among everyone, rather than for each set of linked ones."""
+
+
+def by_features(side: Side, linked: Mask) -> dict[str, sparse.csr_array]:
+    """For each measure that is not made of the links being predicted, each entity's nearest linked ones."""
+    key = ("neighbours", linked.tobytes(), side.other_links is None)
+    if side.memo.get("ensemble", (None,))[0] != key:
+        side.memo["ensemble"] = key, _search(side, linked)
+    return side.memo["ensemble"][1]
+
+
+def _search(side: Side, linked: Mask) -> dict[str, sparse.csr_array]:
+    among = None if len(side) >= WIDE and linked.mean() > 0.5 else np.flatnonzero(linked)
+    found = {measure: _mates(labels, linked) for measure, labels in _groups(side).items()}
+    found |= {name: view.nearest(NEIGHBOURS, among=among) for name, view in views(side).items() if name not in found}
+    if side.other_links is not None and side.other_links.nnz:
+        found["other links"] = Cosine(side.other_links, linked).nearest(np.arange(len(side)))
+    return found
+
+
+class Cosine:
+    """The cosine of the rows of a 0/1 matrix. Only rows that share a column are ever compared."""
+
+    def __init__(self, links: sparse.csr_array, among: Mask | None = None) -> None:
+        self._rows = scaled(links, np.sqrt(reciprocal(np.diff(links.indptr)))).astype(np.float32)
+        self._columns = (self._rows if among is None else scaled(self._rows, among)).T.tocsr().astype(np.float32)
+
+    def nearest(self, these: Indices) -> sparse.csr_array:
+        def best(some: Indices) -> sparse.csr_array:
+            block = self._rows[some] @ self._columns
+            crowded = block.nnz > 0.1 * np.prod(block.shape)
+            return largest(without(block.toarray() if crowded else block, some), NEIGHBOURS)
+
+        return stacked(best(these[part]) for part in row_blocks(len(these), self._rows.shape[0], cells=10_000_000))
+
+
+def _groups(side: Side) -> dict[str, Sequence[str]]:
+    groups = {"family": side.families, "gene": side.genes}
+    if side.kind == "mirna":
+        groups["seed"] = None if "seed" in side.given else seeds(side)
+        groups["hairpin"] = [re.sub("-[35]p$", "", name.lower()) for name in side.names or ()]
+    return {measure: labels for measure, labels in groups.items() if labels is not None and any(labels)}
+
+
+def _mates(labels: Sequence[str], linked: Mask) -> sparse.csr_array:
+    """The linked entities with the same label, at similarity 1."""
+    distinct, groups = np.unique(labels, return_inverse=True)
+    labelled = np.flatnonzero(distinct[groups] != "")
+    members = incidence(labelled, groups[labelled], (len(labels), len(distinct)))
+    mates = without(members @ largest(scaled(members, linked).T, NEIGHBOURS), np.arange(len(labels)))
+    mates.eliminate_zeros()
+    return mates.sorted_indices()
