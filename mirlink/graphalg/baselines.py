@@ -12,10 +12,8 @@ from mirlink.graphalg.matrices import normalised, reciprocal, stochastic
 from mirlink.graphalg.model import Model
 from mirlink.graphalg.network import Floats, Indices, Network, places
 from mirlink.graphalg.view import MeanView
-from mirlink.progress import track
 
 MATRICES_HELD = 8
-CONVERGED = 1e-9
 
 
 def degree(network: Network, seed: int) -> Model:
@@ -88,12 +86,10 @@ def hgi(network: Network, seed: int, *, neighbours: int, steps: int, restart: fl
         return normalised(fusion.fuse(views, members, neighbours, steps, "exact").matrix)
 
     def score(links: Floats, rows: Floats, columns: Floats) -> Floats:
-        scores = links
-        # Neither matrix stretches a vector, so the error shrinks by λ at each pass.
-        passes = int(np.log(CONVERGED) / np.log1p(-restart)) + 1 if restart < 1 else 0
-        for _ in track(range(passes), "Propagating links", passes):
-            scores = (1 - restart) * (rows @ scores @ columns) + restart * links
-        return scores
+        # In the two sides' eigenvectors, the limit is one geometric series for each entry.
+        (row_values, row_vectors), (column_values, column_vectors) = np.linalg.eigh(rows), np.linalg.eigh(columns)
+        gains = restart / (1 - (1 - restart) * np.outer(row_values, column_values))
+        return row_vectors @ (gains * (row_vectors.T @ links @ column_vectors)) @ column_vectors.T
 
     return _dense("hgi", network, structure, similarity, score)
 

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mirlink.graphalg.matrices import dense
+from mirlink.graphalg.matrices import dense, in_threads
 from mirlink.graphalg.network import Floats, Indices, Shelf, incidence
 from mirlink.graphalg.view import PairwiseView, View
-from mirlink.progress import track
+from mirlink.progress import warn
 
 MORGAN_RADIUS, MORGAN_BITS = 2, 2048
+RASCAL_SECONDS, RASCAL_BOND_PAIRS = 1, 5_000
 ATC_LEVELS = (1, 3, 4, 5, 7)
 """The length of a code at each level."""
 
@@ -90,7 +91,10 @@ def morgan_view(smiles: Sequence[str], shelf: Shelf) -> View:
 
 
 class RascalView(PairwiseView):
-    """The Jaccard index of atoms and bonds, where the shared ones are those of RASCAL's largest common subgraph."""
+    """The Jaccard index of atoms and bonds, where the shared ones are those of RASCAL's largest common subgraph.
+
+    A pair that cannot reach RASCAL's own threshold of similarity scores 0, which spares most of the searches.
+    """
 
     def __init__(self, smiles: Sequence[str], shelf: Shelf) -> None:
         from rdkit import Chem
@@ -102,18 +106,29 @@ class RascalView(PairwiseView):
         return [parent(text) for text in self._texts]
 
     def _compare(self, order: Indices, count: int) -> Floats:
+        from rdkit import rdBase
         from rdkit.Chem import rdRascalMCES
 
         options = rdRascalMCES.RascalOptions()
-        options.similarityThreshold = 0.5
-        options.timeout = 2
+        options.timeout, options.maxBondMatchPairs = RASCAL_SECONDS, RASCAL_BOND_PAIRS
         molecules = [self._molecules[number] for number in order]
         sizes = [molecule.GetNumAtoms() + molecule.GetNumBonds() for molecule in molecules]
         values = np.eye(count, len(order))
-        for row in track(range(count), "Finding common subgraphs", count):
+
+        def compare(row: int) -> int:
+            unfinished = 0
             for column in range(row + 1, len(order)):
                 first, second = sorted((row, column), key=order.__getitem__)
                 for found in rdRascalMCES.FindMCES(molecules[first], molecules[second], options)[:1]:
                     shared = len(found.atomMatches()) + len(found.bondMatches())
                     values[row, column] = shared / (sizes[row] + sizes[column] - shared)
+                    unfinished += found.timedOut
+            return unfinished
+
+        with rdBase.BlockLogs():
+            unfinished = sum(in_threads(compare, range(count), "Finding common subgraphs"))
+        if unfinished:
+            warn(
+                f"RASCAL ran out of time on {unfinished} pairs of compounds. They get the best subgraph found by then."
+            )
         return values

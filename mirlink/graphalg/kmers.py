@@ -15,7 +15,7 @@ from mirlink.graphalg.view import View
 LENGTH = 12
 SEARCH_BUDGET = 1_200_000_000
 """Shared 12-mers that one search may count. Past that, the commonest repeats propose only some of their carriers."""
-SHORTLIST = 3
+CANDIDATES = 3
 """Candidates for each neighbour wanted, when repeats are cut."""
 
 _CODES = np.full(256, 4, dtype=np.uint8)
@@ -93,7 +93,7 @@ class KmerView(View):
         def best(part: slice) -> sparse.csr_array:
             sets = self._sets[these[part]]
             shared = without(sets @ carriers, own[part])
-            shortlist = largest(_squared_cosines(shared, sizes), k * SHORTLIST if len(repeats) else k)
+            shortlist = largest(_squared_cosines(shared, sizes), k * CANDIDATES if len(repeats) else k)
             if len(repeats):
                 rows, columns = shortlist.tocoo().coords
                 counts = np.sqrt(shortlist.data * sizes[columns]).round()

@@ -8,8 +8,8 @@ from scipy import sparse
 from mirlink.graphalg.matrices import Matrix, dense
 from mirlink.graphalg.network import Floats
 
-ROUNDING = 1e-13
-"""The share of a matrix that may be left over when it counts as having low rank."""
+ROUNDING, SINGLE_ROUNDING = 1e-13, 1e-6
+"""The share of a matrix that may be left over when it counts as having low rank: of float64, and float32."""
 DEPENDENT = 1e-13
 """A direction whose squared length is under this share of the longest is rounding, and joins no basis."""
 HIGHEST_RANK = 1_100
@@ -90,7 +90,7 @@ def factored(factors: Floats) -> Layer:
     return Layer(len(factors), vectors=np.ascontiguousarray(vectors[:, kept]), values=singular[kept] ** 2)
 
 
-def layer_of(matrix: Matrix, project: bool = False) -> Layer:
+def layer_of(matrix: Matrix, project: bool = False, rounding: float = ROUNDING) -> Layer:
     """A matrix in low-rank form if it has one. If not, whole; or, with ``project``, in the approximate form."""
     size = matrix.shape[0]
     if not abs(matrix.diagonal()).any() and not abs(matrix).sum():
@@ -104,11 +104,11 @@ def layer_of(matrix: Matrix, project: bool = False) -> Layer:
     images = matrix @ probes
     count = 40
     while count <= min(size // 2, HIGHEST_RANK):
-        vectors, values = leading_eigenvectors(matrix, size, count, sweeps=1)
-        kept = np.abs(values) > ROUNDING * np.abs(values).max()
+        vectors, values = leading_eigenvectors(matrix, size, count, sweeps=1 if rounding <= ROUNDING else 2)
+        kept = np.abs(values) > rounding * np.abs(values).max()
         vectors, values = np.ascontiguousarray(vectors[:, kept]), values[kept]
         left_over = images - (vectors * values) @ (vectors.T @ probes)
-        if np.linalg.norm(left_over) <= ROUNDING * np.linalg.norm(images):
+        if np.linalg.norm(left_over) <= rounding * np.linalg.norm(images):
             return Layer(size, vectors=vectors, values=values)
         count *= 3
     return Layer(size, whole=matrix)

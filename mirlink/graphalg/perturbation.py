@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from mirlink.graphalg.limits import require_memory
-from mirlink.graphalg.lowrank import Layer, layer_of
+from mirlink.graphalg.lowrank import ROUNDING, SINGLE_ROUNDING, Layer, layer_of
 from mirlink.graphalg.matrices import Matrix, checked, checked_similarity, dense, row_blocks
 from mirlink.graphalg.network import Floats, Indices, Mask
 from mirlink.graphalg.parameters import PERTURB, ROUNDS, SHARE, check
@@ -63,7 +63,8 @@ def layers_of(links: Matrix, row_similarity: Any, column_similarity: Any, pertur
     def layer(values: Any, name: str, size: int, longer: bool) -> Layer:
         matrix = sparse.csr_array((size, size)) if values is None else checked_similarity(values, name, size)
         if longer and perturb == "links":
-            return layer_of(matrix, project=sparse.issparse(matrix) and size > LARGEST_EXACT)
+            rounding = SINGLE_ROUNDING if getattr(values, "dtype", None) == np.float32 else ROUNDING
+            return layer_of(matrix, sparse.issparse(matrix) and size > LARGEST_EXACT, rounding)
         return Layer(size, whole=matrix)
 
     height, width = links.shape

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from mirlink.graphalg.limits import require_memory
 from mirlink.graphalg.matrices import by_blocks, dense, largest, reciprocal, spread, without
 from mirlink.graphalg.network import Floats, GivenSimilarity, Indices, Mask, NoShelf, Shelf, places
 
@@ -73,7 +74,7 @@ class View:
             found, self.approximate = shelf.fetch(
                 "nearest", inputs, lambda: (self._search(k, seekers, among), self.approximate)
             )
-        self._found = dict([*self._found.items(), (key, (reach, found))][-SEARCHES_KEPT:])
+        self._found = dict([*self._found.copy().items(), (key, (reach, found))][-SEARCHES_KEPT:])
         return spread(found if reach == k else largest(found, k), asking, among, (len(these), len(self)))
 
     def diagonal(self, members: Indices) -> Floats:
@@ -149,36 +150,45 @@ class PairwiseView(View):
         number = {text: index for index, text in enumerate(self._texts)}
         self._numbers = np.array([number.get(text, -1) for text in texts], dtype=np.int64)
         super().__init__(self._numbers >= 0, shelf, "\n".join(texts))
-        self._line = np.full(len(self._texts), -1)
-        self._lines = np.zeros((0, len(self._texts)))
+        self._compared: tuple[Indices, Floats] = np.full(len(self._texts), -1), np.zeros((0, len(self._texts)))
+        """Each text's line, or -1, and the lines. They are replaced together, so threads can share the view."""
 
     def _compare(self, order: Indices, count: int) -> Floats:
         """The first ``count`` of these texts against all of them. Only the upper triangle need be filled."""
         raise NotImplementedError
 
     def prepare(self, these: Indices, those: Indices) -> None:
+        self._covering(these, those)
+
+    def _covering(self, these: Indices, those: Indices) -> tuple[Indices, Floats]:
+        """What has been compared, once that includes all of these or all of those."""
+        line, lines = self._compared
         ends = (np.unique(self._numbers[end][self.present[end]]) for end in (these, those))
-        missing = min((end[self._line[end] < 0] for end in ends), key=len)
-        if not len(missing):
-            return
-        known = np.flatnonzero(self._line >= 0)
-        order = np.concatenate([missing, np.setdiff1d(np.flatnonzero(self._line < 0), missing)])
-        values = self._shelf.fetch(
-            type(self).__name__, (self.inputs, order, len(missing)), lambda: self._compare(order, len(missing))
+        missing = min((end[line[end] < 0] for end in ends), key=len)
+        count = len(missing)
+        if not count:
+            return line, lines
+        require_memory(
+            32 * count * len(line), f"Comparing {count:,} entities with {len(line):,}", "Load fewer of them."
         )
-        lines = np.empty((len(missing), len(self._texts)))
-        lines[:, order] = values
-        lines[:, missing] = np.maximum(values[:, : len(missing)], values[:, : len(missing)].T)
-        lines[:, known] = self._lines[np.ix_(self._line[known], missing)].T
-        self._line[missing] = len(self._lines) + np.arange(len(missing))
-        self._lines = np.concatenate([self._lines, lines])
+        known = np.flatnonzero(line >= 0)
+        order = np.concatenate([missing, np.setdiff1d(np.flatnonzero(line < 0), missing)])
+        values = self._shelf.fetch("pairwise", (self.inputs, order, count), lambda: self._compare(order, count))
+        new = np.empty((count, len(line)))
+        new[:, order] = values
+        new[:, missing] = np.maximum(values[:, :count], values[:, :count].T)
+        new[:, known] = lines[np.ix_(line[known], missing)].T
+        line = line.copy()
+        line[missing] = len(lines) + np.arange(count)
+        self._compared = covering = line, np.concatenate([lines, new])
+        return covering
 
     def _block(self, these: Indices, those: Indices) -> Floats:
-        self.prepare(these, those)
+        line, lines = self._covering(these, those)
         rows, columns = self._numbers[these], self._numbers[those]
-        if (self._line[rows] >= 0).all():
-            return self._lines[self._line[rows]].take(columns, axis=1)
-        return np.ascontiguousarray(self._lines.take(rows, axis=1)[self._line[columns]].T)
+        if (line[rows] >= 0).all():
+            return lines[line[rows]].take(columns, axis=1)
+        return np.ascontiguousarray(lines.take(rows, axis=1)[line[columns]].T)
 
 
 class MeanView(View):

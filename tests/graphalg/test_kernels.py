@@ -16,6 +16,7 @@ from mirlink import MirlinkError, graphalg
 from mirlink.graphalg import bi_random_walk, mlknn, snf, spm, structural_consistency
 from mirlink.graphalg.lowrank import layer_of
 from mirlink.graphalg.matrices import largest
+from mirlink.graphalg.perturbation import layers_of
 from tests.graphalg import dense
 
 seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
@@ -134,6 +135,7 @@ def test_spm_finds_the_short_cut_in_a_pearson_matrix():
     random = np.random.default_rng(0)
     pearson = np.corrcoef(random.standard_normal((400, 24)))
     assert layer_of(pearson).rank == 23
+    assert layers_of(np.ones((400, 3)), pearson.astype(np.float32), None, "links")[0].rank == 23
     assert not layer_of(pearson + 1e-7 * np.eye(400)).reduces(10)
     inputs = some_links(random, 400, 30, 0.1), pearson, similarity(random, 30, "full")
     assert_allclose(spm(*inputs, rounds=2), dense.spm(*inputs, rounds=2), atol=1e-11, rtol=0)
