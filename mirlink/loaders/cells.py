@@ -1,6 +1,7 @@
 """The meaning of cells, as people and spreadsheets spell them: names, numbers, PMIDs, years, directions, labels."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
@@ -17,7 +18,7 @@ from mirlink.loaders.sheet import Sheet
 
 YES = {"yes", "true", "y", "t", "positive", "pos", "x", "+", "\u2713", "wahr", "vrai"}
 NO = {"no", "false", "n", "f", "negative", "neg", "falsch", "faux"}
-NO_NUMBER = ["", "-", "--", ".", "\u2013", "\u2014", "?", "nd", "n.d.", "none", "#div/0!", "#value!", *words.MISSING]
+NO_NUMBER = ["", "-", "--", ".", "\u2013", "\u2014", "?", "nd", "n.d.", "none", *words.MISSING]
 
 
 def each(cells: pd.Series, read: Callable[[str], Any], dtype: Any = "str") -> pd.Series:
@@ -61,8 +62,14 @@ def parts(cell: str, separators: str = r"[;|\n]") -> list[str]:
     return list(dict.fromkeys(item for item in items if item and item.casefold() not in (*words.MISSING, "-")))
 
 
+def folded(cell: str) -> str:
+    """In lower case, and in ASCII where it was typed in full-width characters."""
+    return unicodedata.normalize("NFKC", cell).casefold()
+
+
 def whole_number(cell: str) -> str:
     """The digits of 12345678, 12345678.0, 1.2345678E7 or 12,345,678; nothing where digits were rounded away."""
+    cell = folded(cell)
     if plain := re.fullmatch(r"(\d+)([.,]0{1,2})?", cell, re.ASCII):
         return plain[1]
     if re.fullmatch(r"\d{1,3}([,.'\s]\d{3})+([.,]0{1,2})?", cell):
@@ -92,7 +99,7 @@ def year(cell: str) -> int:
 
 
 def direction(cell: str) -> str:
-    cell = cell.casefold()
+    cell = folded(cell)
     up = re.match(r"up(\b|_|reg)|increas|induc|over-?express|elevat|high|\u2191|\+$", cell)
     down = re.match(r"down|decreas|reduc|repress|under-?express|low|\u2193", cell)
     return "" if re.search(r"\bup\b.*\bdown|\bdown\b.*\bup", cell) else "up" if up else "down" if down else ""
@@ -100,7 +107,7 @@ def direction(cell: str) -> str:
 
 def label(cell: str) -> float:
     """1 for yes, 0 for no, 2 for any other number, and NaN for anything else."""
-    cell = cell.casefold()
+    cell = folded(cell)
     if cell in YES or re.fullmatch(r"\+?1([.,]0*)?(e\+00)?", cell):
         return 1
     if cell in NO or re.fullmatch(r"(0|[-\u2212]1)([.,]0*)?(e\+00)?", cell):
@@ -124,7 +131,7 @@ def numbers(sheet: Sheet, columns: Sequence[int]) -> NDArray[np.float64]:
 def _spelt_numbers(sheet: Sheet, cells: pa.Array) -> NDArray[np.float64]:
     """Infinity marks the cells that are not numbers."""
     encoded = cells.dictionary_encode()
-    spelt = pd.Series(encoded.dictionary, dtype="str").str.lower()
+    spelt = pd.Series(encoded.dictionary, dtype="str").str.normalize("NFKC").str.lower()
     missing = spelt.isin(NO_NUMBER)
     spelt = spelt.str.replace("\u2212", "-").str.replace("[ '\u2019\xa0\u202f]([0-9]{3})", r"\1", regex=True)
     percent = spelt.str.endswith("%")
@@ -155,3 +162,9 @@ def _has_decimal_commas(sheet: Sheet, spelt: pd.Series) -> bool:
         f"In {sheet.title}, the comma in {commas.iloc[0]} may mark decimals or thousands. "
         "Save the numbers with a decimal point and no thousands separator."
     )
+
+
+def holds_names(sheet: Sheet, column: int) -> bool:
+    sample = sheet.sample(column)
+    values = sum(not np.isnan(label(cell)) or bool(words.NUCLEOTIDES.match(cell)) for cell in sample)
+    return 2 * values < len(sample) and sheet.keys[column] not in words.DESCRIBING

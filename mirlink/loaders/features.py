@@ -32,7 +32,9 @@ def name_column(sheet: Sheet, kind: str, among: Sequence[int]) -> int:
             at for at in textual if words.kind_of(sheet.sample(at)) == kind and sheet.keys[at] not in words.ALIASES
         ]
         named = sheet.find((*words.NAME, *words.ID) if kind == "ef" else (*words.ID, *words.NAME), textual)
-        column = next(iter(alike or ([] if named is None else [named]) or textual), None)
+        alike.sort(key=lambda at: sheet.share(words.LNCRNA_ID, at) <= 0.5)
+        likely = [at for at in alike if sheet.keys[at] not in words.GENE_SYMBOL and sheet.keys[at] != "gene"]
+        column = next((at for at in (*likely, named, *alike, *textual) if at is not None), None)
     if column is None:
         raise MirlinkError(f"{sheet.title} has no column of names. Put each {words.KIND_NAMES[kind]}'s name first.")
     cells.check_kind(sheet.title, sheet.sample(column), kind)
@@ -77,7 +79,7 @@ def read_expression(table: Table | File, kind: str) -> Records:
 def _numeric_columns(sheet: Sheet, names: int) -> list[int]:
     others = [at for at in sheet.columns if at != names and not (at < names and sheet.is_row_number(at))]
     rows = sheet.rows[:: len(sheet) // 20 + 1]
-    sample = pd.Series(sheet.grid.block(rows, sheet.places[others]), dtype="str")
+    sample = pd.Series(sheet.grid.block(rows, sheet.places[others]), dtype="str").str.normalize("NFKC")
     filled, numeric = (
         mask.to_numpy().reshape(len(rows), len(others)).sum(axis=0)
         for mask in (
@@ -99,10 +101,11 @@ def read_similarity(table: Table, kind: str, measure: str) -> Records:
     sheet = open_sheet(table)
     sheet.settle()
     sheet.require_rows("a square matrix, or two names and a score in each row")
-    name_column(sheet, kind, sheet.columns)
+    side = name_column(sheet, kind, sheet.columns)
     textual = [at for at in sheet.columns[:4] if sheet.sample(at) and sheet.share(words.NUMBER, at) < 0.5]
-    scores = _score_list(sheet, kind, *textual[:2]) if len(textual) > 1 else _score_matrix(sheet, kind)
-    values = scores.to_numpy()
+    is_list = len(textual) > 1 and set(map(_loose, sheet.sample(side))).isdisjoint(map(_loose, sheet.header))
+    scores = _score_list(sheet, kind, *textual[:2]) if is_list else _score_matrix(sheet, kind, side)
+    values = scores.to_numpy(dtype=float)
     values = np.where(np.isnan(values), values.T, values)
     if not np.allclose(values, values.T, atol=1e-6, equal_nan=True):
         sheet.notes.append("Some pairs have two scores, one for each order. Took their mean.")
@@ -116,10 +119,9 @@ def read_similarity(table: Table, kind: str, measure: str) -> Records:
     return sheet.records("similarity", similarities={(kind, measure): square})
 
 
-def _score_matrix(sheet: Sheet, kind: str) -> pd.DataFrame:
-    side = name_column(sheet, kind, sheet.columns)
+def _score_matrix(sheet: Sheet, kind: str, side: int) -> pd.DataFrame:
     cells.require_names(sheet, side, kind)
-    body = [at for at in sheet.columns[side + 1 :] if not re.fullmatch(words.TOTAL, sheet.header[at])]
+    body = _numeric_columns(sheet, side)
     if sheet.has_header:  # R respells a header: hsa.miR.21.5p, X5.fluorouracil
         places = {_loose(sheet.header[at]): at for at in body} | {sheet.header[at]: at for at in body}
         columns = cells.each(sheet.column(side), lambda name: places.get(name, places.get(_loose(name), -1)), int)
@@ -145,6 +147,8 @@ def _loose(name: str) -> str:
 
 def _score_list(sheet: Sheet, kind: str, first: int, second: int) -> pd.DataFrame:
     numeric = [at for at in sheet.columns if sheet.share(words.NUMBER, at) >= 0.5 and not sheet.is_row_number(at)]
+    if not all(_may_name(sheet, column, kind) for column in (first, second)):
+        raise MirlinkError(f"{sheet.title} does not pair names of the kind {kind}. For links, use `load interactions`.")
     score = numeric[0] if len(numeric) == 1 else sheet.find(words.SCORE, numeric)
     if score is None:
         raise MirlinkError(f'Cannot tell which column of {sheet.title} holds the scores. Head it "similarity".')
@@ -162,6 +166,11 @@ def _score_list(sheet: Sheet, kind: str, first: int, second: int) -> pd.DataFram
     return pd.DataFrame(square.reshape(len(names), -1), index=names, columns=names)
 
 
+def _may_name(sheet: Sheet, column: int, kind: str) -> bool:
+    foreign = {key for other, keys in words.KINDS.items() if other != kind for key in keys} | words.DESCRIBING
+    return sheet.keys[column] not in foreign and sheet.share(words.NUCLEOTIDES, column) <= 0.5
+
+
 def read_aliases(table: Table, kind: str) -> Records:
     """Read ids with their other names and, for lncRNAs, their genes."""
     sheet = open_sheet(table)
@@ -176,9 +185,8 @@ def read_aliases(table: Table, kind: str) -> Records:
     rest = [at for at in rest if at != gene]
     naming = re.compile(r"alias|synonym|name|symbol|accession|ids?$|^$")
     others = [at for at in rest if naming.search(sheet.keys[at])] or (rest if len(rest) == 1 and gene is None else [])
+    others = [at for at in others if _may_name(sheet, at, kind)]
     for column in others:
-        if column == others[0] and not sheet.keys[column] and sheet.share(words.NUCLEOTIDES, column) > 0.5:
-            others = []
         cells.check_kind(sheet.title, sheet.sample(column), kind)
     if not others and gene is None:
         raise MirlinkError(f'{sheet.title} has no column of other names. Head one "aliases" or, for lncRNAs, "gene".')

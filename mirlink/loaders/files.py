@@ -18,6 +18,8 @@ MAX_BYTES = 2**30
 """Of one file, unpacked."""
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""In order of preference. By its looks alone, UTF-8 with one Greek letter often passes for cp1252."""
+
 FilePath = str | os.PathLike[str]
 
 
@@ -36,7 +38,8 @@ class File:
     @cached_property
     def text(self) -> str:
         """With one kind of line end."""
-        match = charset_normalizer.from_bytes(self.data, cp_isolation=ENCODINGS, threshold=float("inf")).best()
+        matches = charset_normalizer.from_bytes(self.data, cp_isolation=ENCODINGS, threshold=float("inf"))
+        match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
         if match is None or "\0" in (text := str(match)):
             raise MirlinkError(f"{self.name} is not a text file. Save it as text in UTF-8.")
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -25,7 +25,7 @@ class Start:
 
 
 def is_comment(row: list[str]) -> bool:
-    return bool(row) and row[0].startswith(("#", "//")) and row[0] != "#N/A"
+    return bool(row) and row[0].startswith(("#", "//")) and row[0].casefold() not in words.MISSING
 
 
 def find_start(rows: list[list[str]]) -> Start | None:
@@ -41,7 +41,7 @@ def find_start(rows: list[list[str]]) -> Start | None:
     header = None
     for place, at in enumerate(full[:5]):
         below = [rows[later] for later in full[place + 1 :] if rows[later] != rows[at]]
-        if not _stands_out(rows[at], below) or (header is not None and _filled(rows[at]) < _filled(rows[header])):
+        if not _stands_out(rows[at], below) or (header is not None and not _outranks(rows[at], rows[header])):
             break
         header = at
     if header is not None:
@@ -70,9 +70,16 @@ def _named_header(rows: list[list[str]], width: int) -> Start | None:
             best, best_rank = Start(at, True, sum(known)), rank
     if best and best.known == 1:  # one known word also turns up in titles, such as "Species, human"
         below = [row for row in rows[best.row + 1 :] if _filled(row) > 1 and not is_comment(row)]
-        if len(below) > 1 and _filled(below[0]) >= _filled(rows[best.row]) and _stands_out(below[0], below[1:]):
-            return None if _shape(below[0][0]) not in NAMING and not _names_something(below[0]) else best
+        if len(below) > 1 and _outranks(below[0], rows[best.row]) and _stands_out(below[0], below[1:]):
+            return best if _names_something(below[0]) else None
     return best
+
+
+def _outranks(row: list[str], above: list[str]) -> bool:
+    """Whether a row makes a better header than the one above it, which is then a title or a row of groups."""
+    cells = [cell for cell in row if cell]
+    different = len(set(cells)) == len(cells) >= _filled(above)
+    return different and not _names_something(above) and not any(map(words.NUMBER.match, cells))
 
 
 def _stands_out(row: list[str], below: list[list[str]]) -> bool:
@@ -89,10 +96,11 @@ def _stands_out(row: list[str], below: list[list[str]]) -> bool:
         usual, shape = Counter(map(_shape, column)).most_common(1)[0][0], _shape(cell)
         if shape == usual and shape in NAMING:
             return False
-        if place == 0 and not cell and len(column) == len(below[:50]):
+        if place == 0 and not cell and 2 * len(column) > len(below[:50]):
             unlike = True
         elif cell and cell.casefold() not in words.MISSING:
-            unlike |= shape != usual and usual in ("number", "mirna", "sequence") and cell not in column
+            odd = shape != usual and (shape, usual) != ("code", "mirna") and cell not in column
+            unlike |= odd and usual in ("number", "mirna", "sequence")
             wordy.append(shape == "word" and usual in ("code", "lncrna"))
     return unlike or (len(wordy) > 1 and all(wordy))
 

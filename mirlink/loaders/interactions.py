@@ -1,15 +1,12 @@
 """A user's links: an edge list or a 0/1 matrix."""
 
 import re
-from collections.abc import Sequence
-
-import numpy as np
-import pandas as pd
 
 from mirlink.errors import MirlinkError
 from mirlink.loaders import cells, words
 from mirlink.loaders.links import link_records
-from mirlink.loaders.records import ENTITY_COLUMNS, LINK_COLUMNS, Records, frame
+from mirlink.loaders.matrix import is_matrix, read_matrix
+from mirlink.loaders.records import Records
 from mirlink.loaders.sheet import Sheet, Table, open_sheet
 
 PAIRS = [("mirna", "lncrna"), ("mirna", "ef"), ("lncrna", "ef")]
@@ -17,7 +14,6 @@ NOT_A_NAME = re.compile(
     r"(?i)(up|down)(\W?regulated)?$|(pp|pd|interacts?( with)?|binds?|targets?|sponges?|regulates?|human|mouse|rat)$"
     r"|(homo sapiens|mus musculus|rattus norvegicus)$|MI(MAT)?\d{7}$|pmid\W*\d"
 )
-DESCRIBING = {*words.SPECIES, *words.PMID, *words.YEAR, *words.DIRECTION, *words.SEQUENCE, *words.SMILES, *words.ATC}
 NOT_A_LABEL = re.compile(r"num|count|vivo|vitro|evidence|note|comment|strand|valuep|pvalue|fdr|^column\d+$")
 
 
@@ -29,8 +25,8 @@ def read_interactions(table: Table, between: tuple[str, str], *, columns: tuple[
     sheet.require_rows("links")
     index = [0] if sheet.is_row_number(0) else []
     data = [column for column in sheet.columns if column not in index]
-    if _is_matrix(sheet, data, between, columns):
-        return _read_matrix(sheet, data, between, columns)
+    if is_matrix(sheet, data, between, columns):
+        return read_matrix(sheet, data, between, columns)
     a, b = _chosen_ends(sheet, between, columns) if columns else _find_ends(sheet, data, between)
     if not columns:
         for column, kind in zip((a, b), between, strict=True):
@@ -64,7 +60,7 @@ def _chosen_ends(sheet: Sheet, between: tuple[str, str], columns: tuple[str, str
 
 def _find_ends(sheet: Sheet, data: list[int], between: tuple[str, str]) -> tuple[int, int]:
     """By header, then by what the names look like, then by what is left."""
-    textual = [column for column in data[:60] if _holds_names(sheet, column)]
+    textual = [column for column in data[:60] if cells.holds_names(sheet, column)]
     ends: dict[str, int] = {}
     for kind in between:
         if (column := _headed(sheet, kind, [at for at in data if at not in ends.values()], textual)) is not None:
@@ -108,7 +104,7 @@ def _headed(sheet: Sheet, kind: str, among: list[int], textual: list[int]) -> in
         if (column := sheet.find(keys, choice)) is not None:
             if len([at for at in choice if sheet.keys[at] == sheet.keys[column]]) > 1:
                 raise MirlinkError(
-                    f"{sheet.title} has two columns called {sheet.describe(column)}. Choose by number with --columns A,B."
+                    f"{sheet.title} has two columns called {sheet.describe(column)}. Give numbers: --columns A,B."
                 )
             return column
     if kind == "lncrna":
@@ -123,12 +119,6 @@ def _by_slight_signs(sheet: Sheet, two: list[int], between: tuple[str, str]) -> 
     return {between[0]: two[second > first]} if abs(first - second) >= 0.5 else {}
 
 
-def _holds_names(sheet: Sheet, column: int) -> bool:
-    sample = sheet.sample(column)
-    values = sum(not np.isnan(cells.label(cell)) or bool(words.NUCLEOTIDES.match(cell)) for cell in sample)
-    return 2 * values < len(sample) and sheet.keys[column] not in DESCRIBING
-
-
 def _listed(sheet: Sheet) -> str:
     def example(column: int) -> str:
         return "".join(f" ({' '.join(cell[:20].split())})" for cell in sheet.sample(column)[:1])
@@ -141,7 +131,7 @@ def _apply_label(sheet: Sheet, rest: list[int]) -> int | None:
     labels = {}
     for column in rest:
         key = sheet.keys[column]
-        if key in DESCRIBING or key in words.DRUG or NOT_A_LABEL.search(key):
+        if key in words.DESCRIBING or key in words.DRUG or NOT_A_LABEL.search(key):
             continue
         given = cells.text(sheet.column(column))
         values = cells.each(given, cells.label, float)
@@ -184,61 +174,3 @@ def _name_columns(sheet: Sheet, columns: list[int]) -> None:
             if sample and key not in sheet.keys and all(map(fits, sample)):
                 sheet.keys[column] = key
                 sheet.notes.append(f"Took column {sheet.describe(column)} as the {key}.")
-
-
-def _is_matrix(sheet: Sheet, data: list[int], between: tuple[str, str], columns: tuple[str, str] | None) -> bool:
-    """Names in the first column only, and no second end among the headers."""
-    if columns:
-        return set(columns) == {"rows", "columns"}
-    if not sheet.has_header or len(data) < 2:
-        return False
-    ends = {*words.LABEL, *words.SCORE, *DESCRIBING, *words.KINDS[between[0]], *words.KINDS[between[1]]} - {"y"}
-    return not any(sheet.keys[at] in ends or _holds_names(sheet, at) for at in data[1:20])
-
-
-def _read_matrix(sheet: Sheet, data: list[int], between: tuple[str, str], columns: tuple[str, str] | None) -> Records:
-    """Each 1 counts as a row read."""
-    side, *body = data
-    body = [column for column in body if not re.fullmatch(words.TOTAL, sheet.header[column])]
-    if not body or not all(sheet.header[column] for column in body):
-        raise MirlinkError(f"{sheet.title} looks like a matrix, but a column has no name. Name each in the first row.")
-    sheet.settle(side)
-    encoded = sheet.block(body).dictionary_encode()
-    spelt = encoded.dictionary.to_pylist()
-    meaning = np.array([0 if cell.casefold() in cells.NO_NUMBER else cells.label(cell) for cell in spelt], np.float16)
-    codes = encoded.indices.to_numpy().reshape(len(sheet), len(body))
-    if len(odd := np.argwhere(~(meaning < 2)[codes])):
-        row, column = odd[0]
-        raise MirlinkError(
-            f'{sheet.title} is not a matrix of 0s and 1s: line {sheet.lines[row]} has "{spelt[codes[row, column]][:30]}". '
-            "Mend it or, for a table of levels or scores, use `mirlink load expression` or `similarity`."
-        )
-    header = pd.Series([sheet.header[column] for column in body], dtype="str")
-    a_in_rows = columns[0] == "rows" if columns else _first_kind_in_rows(sheet, side, header[:200].tolist(), between)
-    linked, lines = (meaning == 1)[codes], sheet.lines
-    sheet.set_aside(~linked.any(axis=1), "no link in this row")
-    cells.require_names(sheet, side, between[not a_in_rows])
-    sheet.require_rows("a 1 for each link")
-    rows, across = np.nonzero(linked[np.isin(lines, sheet.lines)])
-    ends = [sheet.column(side).array.take(rows), header.array.take(across)][:: 1 if a_in_rows else -1]
-    sheet.rows_read += len(rows) - len(sheet)
-    links = frame(LINK_COLUMNS, line=sheet.lines[rows], a=ends[0], b=ends[1])
-    compounds = links.drop_duplicates("b") if between[1] == "ef" else links[:0]
-    entities = frame(ENTITY_COLUMNS, line=compounds["line"], name=compounds["b"], kind="ef")
-    return sheet.records("interactions", between=between, links=links, entities=entities)
-
-
-def _first_kind_in_rows(sheet: Sheet, side: int, header: Sequence[str], between: tuple[str, str]) -> bool:
-    down = sheet.sample(side)
-    corner = words.key(re.split(r"[\\/]", sheet.header[side])[0])
-    in_rows = words.kind_of(down) or next((kind for kind in between if corner in words.KINDS[kind]), "")
-    in_columns = words.kind_of(header)
-    if not in_rows and not in_columns:
-        raise MirlinkError(
-            f"Cannot tell whether the {words.KIND_NAMES[between[0]]}s of {sheet.title} are its rows or its columns. "
-            "Say --columns rows,columns if they are its rows, or else --columns columns,rows."
-        )
-    first = in_rows == between[0] or in_columns == between[1]
-    for found, kind in zip((down, header), between if first else between[::-1], strict=True):
-        cells.check_kind(sheet.title, found, kind)
-    return first

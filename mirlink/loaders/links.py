@@ -103,7 +103,7 @@ def _accessions(sheet: Sheet, column: int) -> pd.Series:
 def _evidence_name(header: str, number: int, taken: set[str]) -> str:
     """In snake_case, and unlike any other."""
     plain = unicodedata.normalize("NFKD", header).encode("ascii", "ignore").decode()
-    plain = re.sub(r"(?<=[a-z]{3})(?<!lnc)(?=[A-Z])", "_", plain)
+    plain = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", "_", plain)
     name = re.sub(r"[^a-z0-9]+", "_", plain.lower()).strip("_")[:60] or f"column_{number}"
     if name[0].isdigit():
         name = f"column_{name}"

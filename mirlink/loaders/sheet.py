@@ -97,7 +97,7 @@ class Sheet:
             )
 
     def settle(self, chemical: int | None = None) -> None:
-        """Deal with rows that are too long: rejoin a chemical's name that was split at its commas, or set them aside."""
+        """Set aside rows that are too long, unless it is only that a chemical's name was split at its commas."""
         if chemical is not None and self.grid.delimiter == ",":
             self._rejoin(int(self.places[chemical]))
         long = np.flatnonzero(self.grid.widths[self.rows] > self.width)
@@ -135,7 +135,8 @@ class Sheet:
             same[same] = [[cell.lower() for cell in self.grid.row(row) if cell] == keys for row in self.rows[same]]
             self.set_aside(same, "a repeat of the header")
         if self.name:
-            self.set_aside(matches(r"(#([^N]|N[^/]|$)|//).*|[-=_:+]{3,}", 0), "a comment")
+            comment = matches(r"(#|//|```).*|[-=_:+]{3,}", 0) & ~matches(r"#(N/A|[A-Z/0]+[!?])", 0)
+            self.set_aside(comment, "a comment")
         for place in {0, max(margin - 1, 0), margin}:
             self.set_aside(matches(words.TOTAL, place), "a total or a footnote")
         tail = np.zeros(len(self), dtype=bool)

@@ -68,6 +68,7 @@ IDENTIFIERS = {
 SCORE = _words("similarity score value weight sim correlation tanimoto")
 ROW_NUMBER = _words("index no nr row rownumber number n unnamed0 x sno")
 ENDS = _words("source target from to node1 node2 a b name1 name2 id1 id2 v1 v2 x1 x2 col1 col2 column1 column2")
+DESCRIBING = {*SPECIES, *PMID, *YEAR, *DIRECTION, *SEQUENCE, *SMILES, *ATC}
 KNOWN = frozenset(
     word
     for group in (
@@ -92,8 +93,11 @@ LNCRNA_NAME = re.compile(
 GENE_LIKE = re.compile(r"[A-Z][A-Z0-9.-]{2,}$")
 NUCLEOTIDES = re.compile(r"(?i)(5\W*)?[ACGTUN\s]{12,}[ACGTURYKMSWBDHVN\s]*(\W*3\W*)?$")
 NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,'\s]*([eE][-+]?\d+)?\s?%?$")
-MISSING = _words("null n/a n_a #n/a n.a. nan <na> na \\n")
-TOTAL = r"(?i)((sub|grand|row|column)\W?)?(totals?|sum|mean|average|count)(\W+(of )?(rows|links|records|pairs))?[\W\d]*"
+MISSING = _words("null n/a n_a #n/a n.a. nan <na> na \\n #div/0! #value! #ref! #name? #num!")
+TOTAL = (
+    r"(?i)((sub|grand|row|column)\W?)?(totals?|sum|mean|average|count)"
+    r"(\W+(of )?(rows|links|records|pairs))?(\W[\W\d]*)?"
+)
 
 
 def share(pattern: re.Pattern[str], cells: Sequence[str]) -> float:
