@@ -13,6 +13,7 @@ T = TypeVar("T")
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+_LISTS = ("ids", "names", "sequences", "smiles", "atc", "genes", "families")
 
 
 class Shelf(Protocol):
@@ -74,12 +75,29 @@ class Side:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def plus(self, **features: Any) -> "Side":
+        """The side with one more entity at its end, which has only these features: one value for each field named."""
+        size = len(self)
+        fields: dict[str, Any] = {
+            name: [*(getattr(self, name) or [blank] * size), features.get(name, blank)]
+            for name, blank in (dict.fromkeys(_LISTS, "") | {"atc": ()}).items()
+            if name in features or getattr(self, name) is not None
+        }
+        if "precursor" in features or self.precursor is not None:
+            held = np.zeros(size, dtype=bool) if self.precursor is None else self.precursor
+            fields["precursor"] = np.append(held, features.get("precursor", False))
+        if self.expression is not None:
+            fields["expression"] = np.pad(self.expression, ((0, 1), (0, 0)), constant_values=np.nan)
+        for name in ("produces", "other_links"):
+            if (matrix := getattr(self, name)) is not None:
+                fields[name] = matrix.copy()
+                fields[name].resize((size + 1, matrix.shape[1] + (name == "produces")))
+        return replace(self, **fields)
+
     def take(self, members: Indices) -> "Side":
         """The side with only these entities, in this order."""
         lists: dict[str, Any] = {
-            name: [values[i] for i in members]
-            for name in ("ids", "names", "sequences", "smiles", "atc", "genes", "families")
-            if (values := getattr(self, name)) is not None
+            name: [values[i] for i in members] for name in _LISTS if (values := getattr(self, name)) is not None
         }
         arrays: dict[str, Any] = {
             name: values[members]

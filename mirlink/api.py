@@ -1,0 +1,104 @@
+"""The Python API: the command line's verbs, with frames in and out."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Unpack
+
+import pandas as pd
+
+from mirlink.store.database import Row
+from mirlink.workflows import (
+    browse,
+    db,
+    evaluate,
+    explain,
+    export,
+    load,
+    matrices,
+    network,
+    predict,
+    query,
+    report,
+    runs,
+    similarity,
+    sources,
+    top,
+)
+from mirlink.workflows.workspace import FilePath, Workspace
+
+P = ParamSpec("P")
+Verb = Callable[Concatenate[Workspace, P], pd.DataFrame]
+
+
+def _verb(workflow: Callable[Concatenate[Workspace, P], Any], to_frame: Callable[[Any], pd.DataFrame]) -> Verb[P]:
+    @wraps(workflow)
+    def verb(workspace: Workspace, /, *args: P.args, **kwargs: P.kwargs) -> pd.DataFrame:
+        return to_frame(workflow(workspace, *args, **kwargs))
+
+    return verb
+
+
+def _rows(workflow: Callable[Concatenate[Workspace, P], list[Row]], columns: tuple[str, ...] | None = None) -> Verb[P]:
+    """``columns`` head the frame even when there is no row."""
+    return _verb(workflow, lambda rows: pd.DataFrame(rows, columns=None if rows else columns))
+
+
+def _with_run(outcome: tuple[Row, pd.DataFrame]) -> pd.DataFrame:
+    run, predictions = outcome
+    predictions.attrs["run"] = run | {"created": run["created"].isoformat()}
+    return predictions
+
+
+def _published(format: str) -> Callable[..., pd.DataFrame]:
+    def verb(workspace: Workspace, /, *paths: FilePath, **options: Unpack[load.Options]) -> pd.DataFrame:
+        """Load this public database's files as one source."""
+        return pd.DataFrame(load.load_published(workspace, format, *paths, **options))
+
+    return verb
+
+
+class Connection(Workspace):
+    """What ``mirlink.connect()`` returns. Problems that the user can mend raise ``MirlinkError``."""
+
+    load_dataset = _rows(load.load_dataset)
+    load_interactions = _rows(load.load_interactions)
+    load_sequences = _rows(load.load_sequences)
+    load_expression = _rows(load.load_expression)
+    load_compounds = _rows(load.load_compounds)
+    load_aliases = _rows(load.load_aliases)
+    load_similarity = _rows(load.load_similarity)
+    load_mirbase = _published("mirbase")
+    load_mirenvironment = _published("mirenvironment")
+    load_sm2mir = _published("sm2mir")
+    load_ncdr = _published("ncdr")
+    load_encori = _published("encori")
+    load_ctd = _published("ctd")
+    load_kegg = _published("kegg")
+    sources = _rows(sources.sources, sources.COLUMNS)
+    unload = _rows(load.unload)
+
+    similarity = _rows(similarity.similarity)
+    predict = _verb(predict.predict, _with_run)
+    evaluate = _rows(evaluate.evaluate)
+    delete_run = _rows(runs.delete_run)
+    runs = _rows(runs.runs, runs.COLUMNS)
+
+    top = _rows(top.top, top.COLUMNS)
+    query = _verb(query.query, lambda table: pd.DataFrame(table[1], columns=table[0]))
+
+    explain = _rows(explain.explain)
+    network = _rows(network.network)
+
+    browse = _rows(browse.browse)
+    report = _rows(report.report)
+    edges = export.edges
+    to_networkx = export.to_networkx
+    export = _rows(export.export)
+    matrix = matrices.matrix
+    data = matrices.data
+
+    db_start = _rows(db.db_start)
+    db_stop = _rows(db.db_stop)
+    db_status = _rows(db.db_status)
+    db_backup = _rows(db.db_backup)
+    db_restore = _rows(db.db_restore)

@@ -1,0 +1,130 @@
+"""Writes too large for one transaction, in batches."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mirlink.cypher import statement
+from mirlink.progress import track
+from mirlink.store.database import LANES, Database, Row, Step
+
+BATCH = 20_000
+"""Plain edges in one transaction."""
+_BATCH_BYTES = 16 << 20
+
+
+def run(database: Database, batches: Sequence[Callable[[], Step]], description: str) -> list[list[Row]]:
+    """Commit each batch, two at a time, for their rows in order. A batch is only built when its turn comes."""
+    if len(batches) < 2:
+        return [database.commit([batch()]) for batch in batches]
+    pools = [ThreadPoolExecutor(1) for _ in LANES]
+
+    def commit(number: int, lane: int) -> list[Row]:
+        return database.commit([batches[number]()], lane)
+
+    try:
+        # Each lane takes its own half: neighbouring batches share nodes, and would wait for each other's locks.
+        lanes = [number * len(LANES) // len(batches) for number in range(len(batches))]
+        futures = [pools[lane].submit(commit, number, lane) for number, lane in enumerate(lanes)]
+        in_turn = sorted(range(len(batches)), key=lambda number: number - lanes.index(lanes[number]))
+        for number in track(in_turn, description, len(batches)):
+            futures[number].result()
+        return [future.result() for future in futures]
+    finally:
+        for pool in pools:
+            pool.shutdown(wait=False, cancel_futures=True)
+        for pool in pools:
+            pool.shutdown()
+
+
+def in_batches(
+    database: Database, text: str, name: str, items: Sequence[Any], description: str, /, **parameters: Any
+) -> list[list[Row]]:
+    """Run a statement that unwinds ``$name``, over all the items."""
+
+    def batch(part: slice) -> Step:
+        return text, parameters | {name: items[part]}
+
+    weights = np.array([_weight(item) for item in items]) if name == "rows" else np.ones(len(items))
+    return run(database, [partial(batch, part) for part in _slices(weights)], description)
+
+
+def create_nodes(database: Database, labels: str, rows: Sequence[Mapping[str, Any]]) -> list[int]:
+    """Create the nodes, for their ids in order."""
+    results = in_batches(database, statement("bulk.create_nodes", labels=labels), "rows", rows, "Writing nodes")
+    return [number for rows in results for number in rows[0]["ids"]]
+
+
+def create_edges(
+    database: Database, edge_type: str, starts: Any, ends: Any, columns: pd.DataFrame, **constants: Any
+) -> None:
+    """Create an edge for each row, between the nodes with these ids. Blank cells give no property."""
+    if not len(starts):
+        return
+    order = np.lexsort((ends, starts))
+    starts, ends = np.asarray(starts)[order], np.asarray(ends)[order]
+    varying: dict[str, Any] = {}
+    weights = np.ones(len(starts))
+    for name, column in columns.items():
+        values = column.to_numpy(dtype=None if column.dtype.kind in "if" and not column.hasnans else object)[order]
+        if values.dtype == object:
+            values[pd.isna(values)] = None
+            if column.dtype == "str":
+                values[values == ""] = None
+            if all(value is values[0] for value in values):
+                constants[str(name)] = values[0]
+                continue
+            weights += np.fromiter(map(_weight, values), float, len(values)) - 1
+        varying[str(name)] = values
+    constants = {name: value for name, value in constants.items() if value is not None}
+    properties = [f"{_quoted(name)}: $k{number}" for number, name in enumerate(constants)]
+    properties += [f"{_quoted(name)}: $c{number}[i]" for number, name in enumerate(varying)]
+    text = statement("bulk.create_edges", type=edge_type, properties=", ".join(properties))
+
+    def batch(part: slice) -> Step:
+        nodes, first = np.unique(starts[part], return_index=True)
+        parameters = {
+            "starts": nodes.tolist(),
+            "bounds": [*first.tolist(), len(ends[part])],
+            "ends": ends[part].tolist(),
+        }
+        parameters |= {f"k{number}": value for number, value in enumerate(constants.values())}
+        return text, parameters | {
+            f"c{number}": values[part].tolist() for number, values in enumerate(varying.values())
+        }
+
+    run(database, [partial(batch, part) for part in _slices(weights)], f"Writing {edge_type}")
+
+
+def delete_edges(database: Database, edge_type: str, ids: Sequence[int]) -> None:
+    in_batches(database, statement("bulk.delete_edges", type=edge_type), "ids", ids, f"Deleting {edge_type}")
+
+
+def delete_marked_edges(database: Database, edge_type: str, name: str, value: str) -> None:
+    """Delete the edges among our nodes whose property has this value."""
+    rows = database.read(statement("bulk.find_edges", type=edge_type, property=name), value=value)
+    delete_edges(database, edge_type, list(chain.from_iterable(row["ids"] for row in rows)))
+
+
+def _quoted(name: str) -> str:
+    """A property's name, which may come from a user's header: with word characters only, it cannot leave its quotes."""
+    return "`" + re.sub(r"\W", "_", name) + "`"
+
+
+def _weight(value: Any) -> float:
+    """What an item counts for in a batch, where a plain edge counts for 1."""
+    if isinstance(value, dict):
+        return 2 + sum(_weight(item) - 1 for item in value.values())
+    size = len(value) if isinstance(value, str) else 8 * len(value) if isinstance(value, list | tuple) else 0
+    return 1 + size * BATCH / _BATCH_BYTES
+
+
+def _slices(weights: Any) -> Iterator[slice]:
+    _, firsts = np.unique((np.cumsum(weights) - weights) // BATCH, return_index=True)
+    return map(slice, firsts.tolist(), [*firsts[1:].tolist(), len(weights)])

@@ -1,0 +1,1 @@
+"""The verbs behind both the command line and the Python API. Each takes a Workspace first."""
