@@ -62,7 +62,8 @@ def read_sm2mir(paths: Sequence[FilePath]) -> Records:
 
 
 def sm2mir_records(files: Sequence[File]) -> Records:
-    parts, lookups, structures = [], {}, {}
+    parts, lookups = [], {}
+    structures: dict[str, str] = {}
     for sheet in map(open_sheet, files):
         cid, smiles = sheet.find(words.IDENTIFIERS["cid"]), sheet.find(words.SMILES)
         if cid is not None and smiles is not None and sheet.find(words.MIRNA) is None:

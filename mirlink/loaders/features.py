@@ -87,7 +87,8 @@ def _numeric_columns(sheet: Sheet, names: int) -> list[int]:
             sample.str.match("[-+\u2212]?[.,]?\\d[^A-DF-Za-df-z]*$"),
         )
     )
-    kept, left = [], []
+    kept: list[int] = []
+    left: list[int] = []
     for at, is_numeric in zip(others, 2 * numeric >= filled, strict=True):
         is_level = is_numeric and sheet.keys[at] not in ANNOTATION and not re.fullmatch(words.TOTAL, sheet.header[at])
         (kept if is_level else left).append(at)

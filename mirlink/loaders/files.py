@@ -84,13 +84,15 @@ def check_size(name: str, size: int) -> None:
 
 
 def _unpack(name: str, packed: bytes) -> bytes:
-    pieces, size = [], 0
+    pieces, size, source = [], 0, io.BytesIO(packed)
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(packed)) as stream:
+        with gzip.GzipFile(fileobj=source) as stream:
             while piece := stream.read(2**24):
                 pieces.append(piece)
                 size += len(piece)
                 check_size(name, size)
+                if len(pieces) > 4:  # by now the rate of packing shows a file that is many times too large
+                    check_size(name, size * len(packed) // source.tell() // 2)
     except (OSError, EOFError, zlib.error) as error:
         raise MirlinkError(f"{name} is a damaged gzip file ({error}). Download or pack it again.") from error
     return b"".join(pieces)

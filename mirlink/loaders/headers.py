@@ -86,7 +86,8 @@ def _stands_out(row: list[str], below: list[list[str]]) -> bool:
     """Whether a row is unlike those below it, as a header is."""
     if not below:
         return False
-    if all(len(other) == len(row) + 1 and other[-1] for other in below[:5]):
+    one_short = all(len(other) == len(row) + 1 and other[-1] for other in below[:5])
+    if one_short and (len(row) == 1 or any(map(words.NUMBER.match, below[0][:-1]))):  # as R writes it
         row = ["", *row]
     unlike, wordy = False, []
     for place, cell in enumerate(row):

@@ -14,7 +14,7 @@ NOT_A_NAME = re.compile(
     r"(?i)(up|down)(\W?regulated)?$|(pp|pd|interacts?( with)?|binds?|targets?|sponges?|regulates?|human|mouse|rat)$"
     r"|(homo sapiens|mus musculus|rattus norvegicus)$|MI(MAT)?\d{7}$|pmid\W*\d"
 )
-NOT_A_LABEL = re.compile(r"num|count|vivo|vitro|evidence|note|comment|strand|valuep|pvalue|fdr|^column\d+$")
+NOT_A_LABEL = re.compile(r"num|count|vivo|vitro|evidence|note|comment|strand|pval|fdr")
 
 
 def read_interactions(table: Table, between: tuple[str, str], *, columns: tuple[str, str] | None = None) -> Records:
@@ -131,9 +131,10 @@ def _apply_label(sheet: Sheet, rest: list[int]) -> int | None:
     labels = {}
     for column in rest:
         key = sheet.keys[column]
-        if key in words.DESCRIBING or key in words.DRUG or NOT_A_LABEL.search(key):
-            continue
         given = cells.text(sheet.column(column))
+        may_be_label = key in ("effect", "regulation", "change") and not given.str.startswith("-").any()
+        if (key in words.DESCRIBING and not may_be_label) or key in words.DRUG or NOT_A_LABEL.search(key):
+            continue
         values = cells.each(given, cells.label, float)
         binary, filled = (values < 2).sum(), (given != "").sum()
         if (

@@ -33,7 +33,7 @@ def read_kegg(paths: Sequence[FilePath]) -> Records:
             else:
                 rejects.append({"file": file.name, "line": line, "reason": "no name", "text": facts["identifiers"][0]})
     hashes = {file.name: file.sha256 for file in files}
-    records = Records(source_name(hashes), "kegg", hashes, len(rows) + len(rejects), adds="none")
+    records = Records(source_name(hashes), "kegg", hashes, len(rows) + len(rejects))
     records.entities = frame(ENTITY_COLUMNS, **pd.DataFrame(rows))
     records.rejects = frame(REJECT_COLUMNS, **pd.DataFrame(rejects))
     return records

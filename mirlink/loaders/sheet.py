@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from mirlink.loaders.grid import Grid, Indices, check_cells, file_grids, frame_g
 from mirlink.loaders.headers import Start, find_start, is_comment
 from mirlink.loaders.records import REJECT_COLUMNS, Records, frame
 
-Table = FilePath | pd.DataFrame
+Table: TypeAlias = FilePath | pd.DataFrame
 
 FOOTNOTE = (
     r"(?i)(\*+\s*\w|\(?\d+ (rows|records)|(generated|exported|downloaded|printed|end of|page \d)\b|[a-z ]+:( |$)).*"
@@ -135,8 +135,8 @@ class Sheet:
             same[same] = [[cell.lower() for cell in self.grid.row(row) if cell] == keys for row in self.rows[same]]
             self.set_aside(same, "a repeat of the header")
         if self.name:
-            comment = matches(r"(#|//|```).*|[-=_:+]{3,}", 0) & ~matches(r"#(N/A|[A-Z/0]+[!?])", 0)
-            self.set_aside(comment, "a comment")
+            comment = matches(r"(#|//|```).*", 0) & ~matches(r"#(N/A|[A-Z/0]+[!?])", 0)
+            self.set_aside(comment | matches(r"[-=_:+]{3,}", margin), "a comment")
         for place in {0, max(margin - 1, 0), margin}:
             self.set_aside(matches(words.TOTAL, place), "a total or a footnote")
         tail = np.zeros(len(self), dtype=bool)
@@ -150,8 +150,13 @@ class Sheet:
     def _lay_out(self, header: list[str]) -> None:
         widths = self.grid.widths[self.rows]
         usual = int(np.bincount(widths).argmax()) if len(self) else 0
-        if header and usual == len(header) + 1 and self._has_row_names(usual):
-            header = ["", *header]
+        if header and usual == len(header) + 1:
+            header = self._complete(header)
+        if not header and self.grid.delimiter == " " and (widths != usual).any():
+            raise MirlinkError(
+                f"Line {self.lines[widths != usual][0]} of {self.title} has another number of words than the rest, "
+                "so spaces do not show where its columns are. Separate them with commas or tabs."
+            )
         self.width = len(header) or (usual if self.grid.delimiter in ", " else int(widths.max(initial=0)))
         check_cells(self.title, self.width * len(self))
         header += [""] * (self.width - len(header))
@@ -164,11 +169,15 @@ class Sheet:
         self.header = [header[place] for place in places]
         self.keys = [words.key(name) for name in self.header]
 
-    def _has_row_names(self, width: int) -> bool:
-        """R writes no header cell above its row names."""
-        rows = [cells for cells in map(self.grid.row, self.rows[:20]) if len(cells) == width]
+    def _complete(self, header: list[str]) -> list[str]:
+        """A header that is one cell short lacks its first, if R wrote it above row names, or else its last."""
+        rows = [cells for cells in map(self.grid.row, self.rows[:20]) if len(cells) == len(header) + 1]
         split = all(LOCANTS.search(a) and re.match(r"\w{1,2}'?-[A-Za-z]", b) for *_, a, b in rows)
-        return any(cells[-1] for cells in rows) and len({cells[0] for cells in rows}) == len(rows) and not split
+        if split or not any(cells[-1] for cells in rows):
+            return header
+        heads_names = any(words.key(header[0]) in keys for keys in (*words.KINDS.values(), words.NAME))
+        in_place = heads_names and not any(cells[0].isdigit() or cells[0] == cells[1] for cells in rows)
+        return [*header, ""] if in_place or len({cells[0] for cells in rows}) < len(rows) else ["", *header]
 
     def _rejoin(self, place: int) -> None:
         mended = {}

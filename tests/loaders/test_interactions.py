@@ -40,6 +40,7 @@ SAVED = {
     "total": CLEAN + "Total,2,\n\nSource: our lab, 2020\n",
     "repeated header": CLEAN.replace("miR-2", "miRNA,drug,PMID\nmiR-2"),
     "fenced": f"```\n{CLEAN}```\n",
+    "markdown": "".join(f"| {line} |\n" for line in CLEAN.replace("D\n", "D\n---,---,---\n").replace(",", "|").split()),
     "no header": CLEAN.partition("\n")[2],
     "spreadsheet pmids": CLEAN.replace("12345678", "1.2345678E7").replace("23456789", "23456789.0"),
     "other order": "pubmed id,COMPOUND,MicroRNA\nPMID: 12345678,cisplatin,miR-1\n23456789,17β-estradiol,miR-2\n",
@@ -74,7 +75,7 @@ def test_workbook_with_a_cover_sheet_and_merged_cells(tmp_path):
     assert links[["line", "a", "b", "pmid"]].to_numpy().tolist() == [[4, *LINKS[0]], [5, "miR-1", "=benzene", ""]]
 
 
-@pytest.mark.parametrize("header", ["", "lncRNA,miRNA,label\n", "lncRNA,miRNA,is_positive\n"])
+@pytest.mark.parametrize("header", ["", "lncRNA,miRNA,label\n", "lncRNA,miRNA,is_positive\n", "lncRNA,miRNA,column3\n"])
 @pytest.mark.parametrize("yes, no", [("1", "0"), ("1.0", "0.0"), ("yes", "No"), ("TRUE", "FALSE"), ("1", "-1")])
 def test_a_label_is_obeyed(write, header, yes, no):
     records = read_interactions(write(f"{header}H19,miR-1,{no}\nMALAT1,miR-1,{yes}\nNEAT1,miR-2,{yes}\n"), LNC)
@@ -94,6 +95,11 @@ def test_a_label_is_obeyed(write, header, yes, no):
 )
 def test_matrices(write, text):
     assert pairs(read_interactions(write(text), LNC)) == PAIRS
+
+
+def test_a_short_first_row_is_not_taken_for_a_header_from_r(write):
+    assert pairs(read_interactions(write("miRNA,lncRNA\nmiR-1,MALAT1,seen\nmiR-2,NEAT1,twice\n"), LNC)) == PAIRS
+    assert pairs(read_interactions(write("miR-3,H19\nmiR-1,MALAT1,1\nmiR-2,NEAT1,1\nmiR-2,H19,0\n"), LNC)) == PAIRS
 
 
 def test_frames():
@@ -147,6 +153,7 @@ def test_columns_settle_what_is_ambiguous(write):
     [
         ("", "empty"),
         ("miRNA,drug\n", "no row"),
+        ("miR-1 bisphenol A\nmiR-2 valproic acid\nmiR-3 furan\n", "Line 3.*commas or tabs"),
         (">miR-1\nACGU\n", "FASTA"),
         ("<html>\n<p>a,b</p>", "web page"),
         (b"\x89PNG\r\n\x00\x00\x81", "not a text file"),
