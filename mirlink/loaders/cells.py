@@ -143,7 +143,9 @@ def _spelt_numbers(sheet: Sheet, cells: pa.Array) -> NDArray[np.float64]:
         spelt = spelt.mask(
             spelt.str.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?"), spelt.str.replace(",", "")
         )
-    spelt = spelt.where(spelt.str.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?"), "inf").mask(missing, "nan")
+    spelt = spelt.where(spelt.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?"), "inf").mask(
+        missing, "nan"
+    )
     values = np.asarray(pc.cast(pa.array(spelt), pa.float64())) / np.where(percent, 100, 1)
     return values[encoded.indices.to_numpy()]
 

@@ -23,7 +23,7 @@ def column(records, *names):
         'Levels\n,remark,liver,SUM159,Total\nmiR-1,fine,"1,234.5",0,9\nmiR-2,fine,-,2e0,9\nTotal,,1,1,1\n',
         "liver\tSUM159\nmiR-1\t1234,5\t0\nmiR-2\tNaN\t\uff12\n",
         "sample,miR-1,miR-2\nliver,1234.5,\nSUM159,0,2\n",
-        ",liver,SUM159\nmiR-1,1234,0\nmiR-2,,2\nmiR-1,1235,0\nmiR-3,high,1\n",
+        ",liver,SUM159\nmiR-1,1234,0\nmiR-2,,2\nmiR-1,1235,0\nmiR-3,high,\u0663\n",
     ],
 )
 def test_expression(write, text):
