@@ -11,9 +11,11 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = ["MirlinkError", "connect"]
 
+FilePath = str | os.PathLike[str]
+
 
 def connect(
-    workspace: str | os.PathLike[str] | None = None,
+    workspace: FilePath | None = None,
     *,
     uri: str | None = None,
     username: str = "neo4j",

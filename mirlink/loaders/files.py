@@ -3,7 +3,6 @@
 import gzip
 import hashlib
 import io
-import os
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import charset_normalizer
 
+from mirlink import FilePath
 from mirlink.errors import MirlinkError
 
 MAX_BYTES = 2**30
@@ -20,7 +20,6 @@ MAX_BYTES = 2**30
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """In order of preference. By its looks alone, UTF-8 with one Greek letter often passes for cp1252."""
 
-FilePath = str | os.PathLike[str]
 
 
 @dataclass

@@ -27,5 +27,10 @@ function install({ style, favourites }) {
   const folders = read("neo4j.folders", []);
   if (!folders.some(({ id }) => id === folder)) write("neo4j.folders", [...folders, { id: folder, name: folder }]);
 
+  // Left on, "Connect result nodes" would draw every REPORTED row, and every run's predictions, over a query's edges.
+  if (!Object.keys(last.style).length) {
+    write("neo4j.settings", { ...read("neo4j.settings", {}), autoComplete: false });
+  }
+
   write("mirlink.installed", { style, favourites });
 }
