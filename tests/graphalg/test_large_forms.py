@@ -66,3 +66,14 @@ def test_memory_grows_with_the_long_side_and_not_its_square(kernel):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < size**2 / 2
+
+
+def test_a_large_side_has_neighbourhoods(monkeypatch):
+    monkeypatch.setattr(fusion, "LARGEST_EXACT", 100)
+    network, _ = planted(30, 150)
+    found = fusion.neighbourhoods(network.columns, network.links.T, 4)
+    assert list(found) == ["sequence", "profile", "fused"]
+    rows, columns = found["fused"].nonzero()
+    assert len(rows) == 4 * 150
+    assert (rows != columns).all()
+    assert np.mean(rows % 3 == columns % 3) > 0.99
