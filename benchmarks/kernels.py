@@ -1,19 +1,15 @@
-"""The kernels beside their peers. Each race raises if the answers disagree.
-
-Run from the checkout, with the ``bench`` extra and EMBOSS installed: ``python -m benchmarks.kernels [spm snf ...]``.
-"""
+"""The kernels beside their peers. Each race raises if the answers disagree."""
 
 import re
 import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
 from scipy import sparse
 
+from benchmarks.bench import require, timed
 from mirlink.graphalg import mlknn, snf, spm
 from mirlink.graphalg.alignment import needle_scores
 from mirlink.graphalg.matrices import largest
@@ -21,22 +17,6 @@ from tests.graphalg import dense
 from tests.real_data import DATA
 
 LNCRNAS, MIRNAS, LINKS, HUMAN_MIRNAS = 3_132, 256, 38_161, 2_656
-
-
-def timed(work, repeats=1):
-    """The result and the median of the seconds taken."""
-    seconds = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        result = work()
-        seconds.append(time.perf_counter() - start)
-    return result, float(np.median(seconds))
-
-
-def require(agreed, what):
-    if not agreed:
-        raise AssertionError(f"The answers disagree: {what}")
-    return what
 
 
 def study(seed=0):
@@ -53,9 +33,15 @@ def expression(modules, random):
     return random.standard_normal((40, 24))[modules] + 0.5 * random.standard_normal((len(modules), 24))
 
 
-def race_spm():
+def spm_study():
+    """The links, and the expression of the lncRNAs and of the miRNAs."""
     links, modules, random = study()
-    inputs = links, np.corrcoef(expression(modules, random)), np.corrcoef(random.standard_normal((MIRNAS, 304)))
+    return links, expression(modules, random), random.standard_normal((MIRNAS, 304))
+
+
+def race_spm():
+    links, *levels = spm_study()
+    inputs = links, *map(np.corrcoef, levels)
     ours, ours_s = timed(lambda: spm(*inputs), repeats=5)
     theirs, peer_s = timed(lambda: plain_spm(*inputs))
     difference = np.abs(ours - theirs).max()
@@ -183,10 +169,3 @@ def race_alignment():
 
 
 RACES = [race_spm, race_snf, race_mlknn, race_alignment]
-
-if __name__ == "__main__":
-    for race in RACES:
-        if not sys.argv[1:] or race.__name__.removeprefix("race_") in sys.argv[1:]:
-            row = race()
-            print("{work}: {ours_s:.3f} s, {peer} {peer_s:.1f} s".format(**row), end="")
-            print(f", {row['peer_s'] / row['ours_s']:.0f} times faster; {row['agreement']}", flush=True)

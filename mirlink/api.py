@@ -6,10 +6,12 @@ from typing import Any, Concatenate, ParamSpec, Unpack
 
 import pandas as pd
 
+from mirlink import FilePath
 from mirlink.store.database import Row
 from mirlink.workflows import (
     browse,
     db,
+    demo,
     evaluate,
     explain,
     export,
@@ -24,7 +26,7 @@ from mirlink.workflows import (
     sources,
     top,
 )
-from mirlink.workflows.workspace import FilePath, Workspace
+from mirlink.workflows.workspace import Workspace
 
 P = ParamSpec("P")
 Verb = Callable[Concatenate[Workspace, P], pd.DataFrame]
@@ -89,6 +91,7 @@ class Connection(Workspace):
     explain = _rows(explain.explain)
     network = _rows(network.network)
 
+    demo = _rows(demo.demo)
     browse = _rows(browse.browse)
     report = _rows(report.report)
     edges = export.edges

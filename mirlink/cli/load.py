@@ -69,7 +69,11 @@ def dataset(names: tuple[str, ...], **options: Any) -> None:
 @load.command()
 @file_argument
 @click.option("--between", required=True, metavar="PAIR", help=f"One of {', '.join(PAIRS)}.")
-@click.option("--columns", metavar="A,B", help="The columns of the two ends, by name or number, if that is not plain.")
+@click.option(
+    "--columns",
+    metavar="A,B",
+    help="Where it is not plain: the two ends' columns, by name or number; for a matrix, rows,columns or columns,rows.",
+)
 @load_options
 def interactions(columns: str | None, **options: Any) -> None:
     """Links, from an edge list or a 0/1 matrix. Further columns are kept as evidence.

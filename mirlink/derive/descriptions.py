@@ -93,6 +93,9 @@ class Describer:
     def _state(self, line: int, name: str, match: Match, statement: Properties) -> None:
         if self.source.adds == "none":
             match = Match(tuple(entity for entity in match.entities if entity.key in self.nodes))
+        elif self.source.between and match.entities and not match.entities[0].species:
+            # Beside links, a compound is described for its links' sake. If they were all set aside, so is it.
+            match = Match(tuple(entity for entity in match.entities if entity.key in self.reading.species))
         elif not match.entities:
             self.reading.set_aside.append((line, match.rule, name))
         for entity in self.reading.mention(name, match):

@@ -90,8 +90,10 @@ class Graph:
             for key, said in reading.describes.items():
                 kind = kind_of_key(key)
                 if kind in matrices or "precursors" in said or said.keys() & FEATURES:
-                    rest = [key, said.get("expression"), said.get("precursors"), matrices.get(kind)]
-                    parts[f"{kind}|{reading.species[key]}|{source.name}"].append(digests.of_value(rest))
+                    # What a node does not show counts here. The source is listed as read all the same.
+                    unshown = [said.get("expression"), said.get("precursors"), matrices.get(kind)]
+                    digest = digests.of_value([key, *unshown]) if any(one is not None for one in unshown) else 0
+                    parts[f"{kind}|{reading.species[key]}|{source.name}"].append(digest)
         return {name: digests.total(values) for name, values in parts.items()}
 
 

@@ -10,7 +10,7 @@ from mirlink.derive.reading import Reading
 from mirlink.derive.resolver import Resolver, rows_of
 from mirlink.names import lncrnas
 from mirlink.names.species import HUMAN
-from mirlink.names.text import Match
+from mirlink.names.text import Entity, Match
 
 
 def read_links(reading: Reading, resolver: Resolver) -> None:
@@ -56,7 +56,8 @@ def _resolve(
     """The rows, each as often as its name has entities, with those entities' keys and species."""
     codes = links.groupby(columns, sort=False).ngroup().to_numpy()
     _, first, counts = np.unique(codes, return_index=True, return_counts=True)
-    entities, sizes, reasons = [], [], []
+    entities: list[Entity] = []
+    sizes, reasons = [], []
     for mention, count in zip(rows_of(links.iloc[first], *columns), counts.tolist(), strict=True):
         match = resolve(*mention)
         entities.extend(reading.mention(mention[0] or mention[1], match, count))

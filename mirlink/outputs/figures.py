@@ -92,7 +92,7 @@ def network(graph: nx.Graph) -> str:
             nx.draw_networkx_edges(
                 graph, places, edges, ax=axes, edge_color=colour, style=style, width=0.7 + 0.3 * predicted
             )
-            handles.append(Line2D([], [], color=colour, linestyle=style, label=label))
+            handles.append(Line2D([], [], color=colour, linestyle="--" if predicted else "-", label=label))
     most = max(max(dict(graph.nodes(data="degree")).values()), 1)
     for kind, colour in COLOURS.items():
         nodes = sorted(

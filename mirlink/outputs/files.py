@@ -10,14 +10,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mirlink import FilePath
 from mirlink.errors import MirlinkError
 from mirlink.outputs.text import FORMULA_STARTS
 
 STREAMED = (".csv", ".tsv", ".txt", ".parquet")
 TABLES = (*STREAMED, ".xlsx")
 XLSX_ROWS = 1_048_575
-
-FilePath = str | os.PathLike[str]
 
 
 def check(path: FilePath, endings: Collection[str] = TABLES) -> Path:
@@ -61,7 +60,8 @@ def streamed(path: Path) -> Iterator[Callable[[pa.Table], None]]:
     """A function that adds rows to the file."""
     from pyarrow import csv, parquet
 
-    ending, writers = path.suffix.lower(), []
+    ending = path.suffix.lower()
+    writers: list[Any] = []
     with whole(path) as draft, ExitStack() as stack:
 
         def add(table: pa.Table) -> None:

@@ -67,7 +67,7 @@ def create_edges(
     """Create an edge for each row, between the nodes with these ids. Blank cells give no property."""
     if not len(starts):
         return
-    order = np.lexsort((ends, starts))
+    order = _tiled(np.asarray(starts), np.asarray(ends))
     starts, ends = np.asarray(starts)[order], np.asarray(ends)[order]
     varying: dict[str, Any] = {}
     weights = np.ones(len(starts))
@@ -88,16 +88,12 @@ def create_edges(
     text = statement("bulk.create_edges", type=edge_type, properties=", ".join(properties))
 
     def batch(part: slice) -> Step:
-        nodes, first = np.unique(starts[part], return_index=True)
-        parameters = {
-            "starts": nodes.tolist(),
-            "bounds": [*first.tolist(), len(ends[part])],
-            "ends": ends[part].tolist(),
-        }
+        rows = part.start + np.argsort(starts[part], kind="stable")
+        nodes, firsts = np.unique(starts[rows], return_index=True)
+        parameters = {"starts": nodes.tolist(), "bounds": [*firsts.tolist(), len(rows)], "ends": ends[rows].tolist()}
         parameters |= {f"k{number}": value for number, value in enumerate(constants.values())}
-        return text, parameters | {
-            f"c{number}": values[part].tolist() for number, values in enumerate(varying.values())
-        }
+        parameters |= {f"c{number}": values[rows].tolist() for number, values in enumerate(varying.values())}
+        return text, parameters
 
     run(database, [partial(batch, part) for part in _slices(weights)], f"Writing {edge_type}")
 
@@ -110,6 +106,18 @@ def delete_marked_edges(database: Database, edge_type: str, name: str, value: st
     """Delete the edges among our nodes whose property has this value."""
     rows = database.read(statement("bulk.find_edges", type=edge_type, property=name), value=value)
     delete_edges(database, edge_type, list(chain.from_iterable(row["ids"] for row in rows)))
+
+
+def _tiled(starts: Any, ends: Any) -> Any:
+    """An order in which few transactions touch each node, and the two lanes seldom want the same one.
+
+    Each lane has half of the side with fewer nodes, and they go through the other side from opposite ends.
+    """
+    few, many = sorted((starts, ends), key=lambda nodes: len(pd.unique(nodes)))
+    first, second = np.array_split(np.lexsort((many, few)), len(LANES))
+    return np.concatenate(
+        [first[np.argsort(many[first], kind="stable")], second[np.argsort(-many[second], kind="stable")]]
+    )
 
 
 def _quoted(name: str) -> str:

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from mirlink import FilePath
 from mirlink.errors import MirlinkError
 from mirlink.server import Server
 from mirlink.store import state
 from mirlink.store.database import Row
-from mirlink.workflows.workspace import FilePath, Workspace
+from mirlink.workflows.workspace import Workspace
 
 
 def db_start(workspace: Workspace) -> list[Row]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from mirlink import FilePath
 from mirlink.cypher import statement
 from mirlink.errors import MirlinkError
 from mirlink.kinds import LABELS, STORED_PAIRS, Pair
@@ -16,7 +17,7 @@ from mirlink.progress import warn
 from mirlink.store import catalog
 from mirlink.store.database import Database, Row
 from mirlink.workflows import runs
-from mirlink.workflows.workspace import FilePath, Workspace
+from mirlink.workflows.workspace import Workspace
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TypeAlias, TypedDict, Unpack
 
 import pandas as pd
 
-from mirlink import loaders
+from mirlink import FilePath, loaders
 from mirlink.derive import Graph, derive, digests
 from mirlink.derive.reading import Reading
 from mirlink.errors import MirlinkError
@@ -19,9 +19,14 @@ from mirlink.server import cache_folder
 from mirlink.store import archive, catalog, summaries, sync
 from mirlink.store.database import Database, Row
 from mirlink.workflows import sources
-from mirlink.workflows.workspace import FilePath, Workspace
+from mirlink.workflows.workspace import Workspace
 
-Table = FilePath | pd.DataFrame
+Table: TypeAlias = FilePath | pd.DataFrame
+
+_UNUSED = {
+    "species": "every row is kept. Those of a species other than human become nodes once it has other data.",
+    "none": "every row is kept, and describes an entity once another source brings it.",
+}
 
 
 class Options(TypedDict, total=False):
@@ -218,6 +223,8 @@ def _account(reading: Reading, status: str, links_added: int) -> Row:
     if status != "unchanged":
         for text in reading.notes:
             note(f"{source.name}: {text}")
+        if source.adds != "all":
+            note(f"{source.name}: {_UNUSED[source.adds]}")
     if reasons:
         warn(f"{source.name}: set aside {reasons}")
     return {

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mirlink import loaders
+from mirlink import FilePath, loaders
 from mirlink.errors import MirlinkError
 from mirlink.kinds import STORED_PAIRS, TITLES, Pair, kind_of
 from mirlink.loaders.chemistry import readable
@@ -14,7 +14,7 @@ from mirlink.progress import note, warn
 from mirlink.store import state
 from mirlink.store.database import Row
 from mirlink.workflows import rescoring, runs
-from mirlink.workflows.workspace import FilePath, Workspace
+from mirlink.workflows.workspace import Workspace
 
 LONGEST_MATURE = 35
 MOST_SEQUENCES = 20

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from mirlink import FilePath
 from mirlink.errors import MirlinkError
 from mirlink.graphalg.calibration import calibrate
 from mirlink.graphalg.limits import require_memory
@@ -21,7 +22,7 @@ from mirlink.progress import warn
 from mirlink.store import results
 from mirlink.store.database import Row
 from mirlink.workflows import runs, selection
-from mirlink.workflows.workspace import FilePath, Workspace
+from mirlink.workflows.workspace import Workspace
 
 MOST_PREDICTIONS = 50_000_000
 _BYTES_EACH = 200

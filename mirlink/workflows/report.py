@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from mirlink import __version__
+from mirlink import FilePath, __version__
 from mirlink.errors import MirlinkError
 from mirlink.kinds import TITLES, Pair
 from mirlink.methods import METHODS
@@ -20,7 +20,7 @@ from mirlink.store import catalog, state
 from mirlink.store.database import Database, Row
 from mirlink.store.pull import Pulled
 from mirlink.workflows import evidence, export, network, runs, selection
-from mirlink.workflows.workspace import FilePath, Workspace
+from mirlink.workflows.workspace import Workspace
 
 if TYPE_CHECKING:
     import networkx as nx

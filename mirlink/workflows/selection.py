@@ -13,6 +13,7 @@ from scipy import sparse
 
 from mirlink import methods
 from mirlink.errors import MirlinkError
+from mirlink.graphalg.matrices import dense
 from mirlink.graphalg.model import Model
 from mirlink.graphalg.network import Network
 from mirlink.kinds import Pair
@@ -64,7 +65,7 @@ def _fit_own(function: ScoringFunction, parameters: Mapping[str, Any], network: 
     matrix = sparse.csc_array(scores) if sparse.issparse(scores) else np.asarray(scores, dtype=float)
     if matrix.shape != network.shape:
         raise MirlinkError(f"Your function gave scores of shape {matrix.shape}; the network's is {network.shape}.")
-    return Model(lambda columns: matrix[:, columns].toarray() if sparse.issparse(matrix) else matrix[:, columns])
+    return Model(lambda columns: dense(matrix[:, columns]))
 
 
 def select(database: Database, pair: str, species: str, sources: str | Sequence[str]) -> pull.Selection:

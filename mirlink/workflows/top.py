@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
+from mirlink import FilePath
 from mirlink.cypher import statement
 from mirlink.errors import MirlinkError
 from mirlink.kinds import LABELS, Pair
@@ -11,7 +12,7 @@ from mirlink.progress import note, warn
 from mirlink.store import catalog
 from mirlink.store.database import Database, Row
 from mirlink.workflows import names, runs, tissues
-from mirlink.workflows.workspace import FilePath, Workspace
+from mirlink.workflows.workspace import Workspace
 
 COLUMNS = ("rank", "name", "partner", "partner_id", "gene", "kind", "score", "precision", "method", "run", "note")
 
@@ -50,7 +51,8 @@ def top(
     entities = names.find(database, name, species, Pair.parse(pair).kinds if pair else tuple(LABELS))
     entity, keys = entities[0], [entity["key"] for entity in entities]
     rows = []
-    for chosen in latest_runs(database, entity, pair, method, run):
+    latest = latest_runs(database, entity, pair, method, run)
+    for chosen in [one for one in latest if "mirna" in one["pair"] or not expressed_in] or latest:
         facts = {"method": chosen["method"], "run": chosen["id"]}
         known = database.read(statement("entities.known"), keys=keys)[0]["known"]
         stored = database.read(

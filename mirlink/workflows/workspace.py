@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
+from mirlink import FilePath
 from mirlink.server import Address, Server, default_workspace
 from mirlink.store import state
 from mirlink.store.database import Database
-
-FilePath = str | os.PathLike[str]
 
 
 def folder_of(folder: FilePath | None) -> Path:
