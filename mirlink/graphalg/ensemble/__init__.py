@@ -37,8 +37,8 @@ def fit(network: Network, seed: int = 0, form: str = "auto", learn_from: Network
     scorer = Scorer(network, learnt, large)
     sides = network.rows, network.columns
     cut = {
-        "trees score only the candidates that a logistic model picks": large,
-        "link patterns from the best-connected entities only": scorer.signals.approximate,
+        "trees score only the candidates that a logistic model picks": scorer.screens,
+        "link patterns with the largest hubs or the least linked entities cut": scorer.signals.approximate,
         "neighbours by a shortened search": any(view.approximate for side in sides for view in views(side).values()),
     }
     approximations = tuple(name for name, used in cut.items() if used)

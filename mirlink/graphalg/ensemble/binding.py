@@ -55,6 +55,10 @@ def site_signals(network: Network, rows: Indices, columns: Indices, known: spars
         last = np.minimum(places + reach, matches.starts[owners] + lengths[owners])
         around = marked[last] - marked[first] - (marked[places + 1] - marked[places])
         signals[f"known sites within {reach}"] = best(np.log1p(around / 500))
+    strongly = counts[1:].any(axis=0)
+    signals["share of sites bound"] = np.log(((linked & strongly).sum(axis=1) + 0.5) / (strongly.sum(axis=1) + 5))[
+        :, None
+    ]
     signals["known site at the same place"] = best((marked[places + 1] - marked[places]) / 1000)
     return signals
 

@@ -1,6 +1,8 @@
-"""The kinds of signal, in the words that an explanation uses."""
+"""How signals are held, and their kinds in the words that an explanation uses."""
 
-from mirlink.graphalg.network import Floats, Side
+import numpy as np
+
+from mirlink.graphalg.network import Floats, Indices, Side
 
 Name = tuple[str, str]
 """A signal's kind, and what it measures."""
@@ -14,6 +16,13 @@ SITES = "seed sites"
 THIRD_KIND = "shared partners of the third kind"
 
 _NOUNS = {"mirna": "miRNA", "lncrna": "lncRNA", "ef": "compound"}
+
+
+def picked(block: Values, shape: tuple[int, ...], cells: Indices) -> Values:
+    """The signals of some cells of a block, counted along its lines."""
+    down, across = np.divmod(cells, shape[1])
+    places = {(1, shape[1]): across, (shape[0], 1): down, shape: cells}
+    return {name: values.take(places[values.shape]) for name, values in block.items()}
 
 
 def popularity(side: Side) -> str:

@@ -18,7 +18,7 @@ class Literature:
         height, width = network.shape
         reports = network.reports.where(network.reports.publications > 0)
         pmids, papers = np.unique(reports.publications, return_inverse=True)
-        self._rows = rows
+        self._rows, self._degrees = rows, network.row_degrees
         self._mentions = incidence(reports.rows, papers, (height, len(pmids)))
         self._subjects = incidence(reports.columns, papers, (width, len(pmids)))
         # A list is the rows that one publication found to go one way with one column.
@@ -39,6 +39,16 @@ class Literature:
             for papers in (self._mentions, self._subjects)
         )
         return rows, columns
+
+    def record(self) -> Floats:
+        """Each row's share of the findings, as the mean of several ways to count them."""
+        sizes = self._mentions.sum(axis=0)
+        newness = np.exp(2 * np.linspace(0, 1, len(sizes)))  # PMIDs rise with time
+        counts = [
+            self._degrees,
+            *(self._mentions @ weight for weight in (sizes**0, sizes**-0.5, newness * sizes**-1.5)),
+        ]
+        return np.average([count / count.sum() for count in counts], axis=0, weights=(2, 2, 2, 1))
 
     def block(self, columns: Indices) -> Values:
         """Columns by rows."""

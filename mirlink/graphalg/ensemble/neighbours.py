@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from mirlink.graphalg.chemistry import memberships
 from mirlink.graphalg.matrices import largest, reciprocal, row_blocks, scaled
 from mirlink.graphalg.network import Indices, Mask, Network, Side, incidence
 from mirlink.graphalg.similarity import seeds, views
@@ -16,6 +17,7 @@ NEIGHBOURS = 40
 PROFILE = "profile"
 GROUPS = ("seed", "family", "hairpin", "gene")
 """The measures by which two entities are alike or not, with nothing between."""
+MOST_COMPARISONS = 400_000_000
 WIDE = 10_000
 """Entities from which a side is searched once, among everyone, rather than for each set of linked ones."""
 
@@ -32,17 +34,24 @@ def _search(side: Side, linked: Mask) -> dict[str, sparse.csr_array]:
     among = None if len(side) >= WIDE and linked.mean() > 0.5 else np.flatnonzero(linked)
     found = {measure: _mates(labels, linked) for measure, labels in _groups(side).items()}
     found |= {name: view.nearest(NEIGHBOURS, among=among) for name, view in views(side).items() if name not in found}
+    if side.kind == "ef" and side.names is not None:
+        found["name"] = Cosine(_fragments(side.names), linked).nearest(np.arange(len(side)))
     if side.other_links is not None and side.other_links.nnz:
         found["other links"] = Cosine(side.other_links, linked).nearest(np.arange(len(side)))
     return found
 
 
 class Cosine:
-    """The cosine of the rows of a 0/1 matrix. Only rows that share a column are ever compared."""
+    """The cosine of the rows of a sparse matrix. Only rows that share a column are ever compared."""
 
     def __init__(self, links: sparse.csr_array, among: Mask | None = None) -> None:
-        self._rows = scaled(links, np.sqrt(reciprocal(np.diff(links.indptr)))).astype(np.float32)
+        self._rows = scaled(links, np.sqrt(reciprocal(links.power(2).sum(axis=1)))).astype(np.float32)
         self._columns = (self._rows if among is None else scaled(self._rows, among)).T.tocsr().astype(np.float32)
+        # A hub makes all its partners each other's candidates, though it says least about them.
+        counts = np.diff(self._columns.indptr).astype(float)
+        self.approximate = bool(counts @ counts > MOST_COMPARISONS)
+        if self.approximate:
+            self._columns = largest(self._columns, int(MOST_COMPARISONS / counts.sum())).astype(np.float32)
 
     def nearest(self, these: Indices) -> sparse.csr_array:
         def best(some: Indices) -> sparse.csr_array:
@@ -51,6 +60,13 @@ class Cosine:
             return largest(without(block.toarray() if crowded else block, some), NEIGHBOURS)
 
         return stacked(best(these[part]) for part in row_blocks(len(these), self._rows.shape[0], cells=10_000_000))
+
+
+def _fragments(names: Sequence[str]) -> sparse.csr_array:
+    """Names by their runs of four letters, the rare ones counting most. It relates mixtures, and what has no formula."""
+    words = [re.findall(r"[^\W\d_]{3,}", name.lower()) for name in names]
+    runs = memberships([[f" {word} "[at : at + 4] for word in own for at in range(len(word) - 1)] for own in words])
+    return scaled(runs, columns=np.log(len(names) * reciprocal(runs.sum(axis=0))))
 
 
 def _groups(side: Side) -> dict[str, Sequence[str]]:

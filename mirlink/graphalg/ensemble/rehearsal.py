@@ -6,19 +6,20 @@ from functools import partial
 
 import numpy as np
 
-from mirlink.graphalg.ensemble.kinds import Values
-from mirlink.graphalg.ensemble.signals import Neighbours, Signals
+from mirlink.graphalg.ensemble.kinds import Values, picked
+from mirlink.graphalg.ensemble.axis import Neighbours
+from mirlink.graphalg.ensemble.signals import Signals
 from mirlink.graphalg.network import Floats, Indices, Mask, Network
 from mirlink.graphalg.parallel import run
 from mirlink.graphalg.splits import Fold, hold_out, kin, tied_reports
 
 FOLDS = 10
 """Each hides little, so that its signals look like those of the whole network."""
-ENOUGH = 7000
+ENOUGH = 12_000
 """Hidden links to learn one question from."""
 MOST_PAIRS = 40_000_000
 """Looked at in one fold."""
-OTHERS = 5
+OTHERS = 8
 """Pairs that are no link, kept for each hidden link."""
 FEWEST_PUBLICATIONS = 20
 
@@ -46,6 +47,11 @@ class Examples:
     columns: Indices
     company: Indices
     """The number of links hidden with the same column, in the same fold."""
+
+    def evened(self) -> Floats:
+        """The weights, with links that were hidden in a crowd discounted: one long list is not many findings."""
+        discounts = np.maximum(self.company, 1.0) ** -0.5
+        return np.where(self.hidden, discounts / discounts[self.hidden].mean(), self.weights)
 
     @classmethod
     def joined(cls, parts: Sequence["Examples"]) -> "Examples":
@@ -78,7 +84,7 @@ def inner_folds(network: Network, seed: int) -> dict[str, list[Fold]]:
             fold = hold_out(network, np.any(np.equal(numbers, number), axis=0), ties)
             if fold.hidden.nnz and len(fold.training.reports):
                 folds[split].append(fold)
-            if sum(fold.hidden.nnz for fold in folds[split]) >= ENOUGH * len(numbers):
+            if sum(fold.hidden.nnz for fold in folds[split]) >= ENOUGH:
                 break
     return folds
 
@@ -105,7 +111,7 @@ def _examples(
     random = np.random.default_rng(seed)
     rows, columns = np.flatnonzero(network.row_degrees), np.flatnonzero(network.column_degrees)
     questions = (NEW_ROW, NEW_COLUMN, BOTH_NEW) if split == ENTITIES else (split,)
-    share = min(ENOUGH * min(len(questions), 2) / fold.hidden.nnz, MOST_PAIRS / (len(rows) * len(columns)))
+    share = min(ENOUGH / fold.hidden.nnz, MOST_PAIRS / (len(rows) * len(columns)))
     if share < 1:
         columns = np.sort(random.choice(columns, int(np.ceil(share * len(columns))), replace=False))
     signals = Signals(fold.training, neighbours, rows)
@@ -146,12 +152,9 @@ def _chances(
         if gap := yes.mean() - no.mean():
             likeness += values * (gap / (yes.var() + no.var() + 1e-6))
     merits = np.empty(len(others))
-    merits[np.argsort(-likeness.ravel()[others])] = np.arange(1, len(others) + 1) ** -0.7
-    return np.minimum(merits * (wanted / merits.sum()), 1)
-
-
-def picked(block: Values, shape: tuple[int, ...], cells: Indices) -> Values:
-    """The signals of some cells of a block, counted along its lines."""
-    down, across = np.divmod(cells, shape[1])
-    places = {(1, shape[1]): across, (shape[0], 1): down, shape: cells}
-    return {name: values.take(places[values.shape]) for name, values in block.items()}
+    merits[np.argsort(-likeness.ravel()[others])] = np.arange(1, len(others) + 1) ** -0.9
+    # The first are all kept, and leave room for more of the rest.
+    scale = 1.0
+    for _ in range(5):
+        scale *= wanted / np.minimum(merits * scale, 1).sum()
+    return np.minimum(merits * scale, 1)

@@ -1,13 +1,14 @@
 """Applies what was learnt to a network's pairs, and takes a score apart."""
 
+from dataclasses import dataclass
 from math import comb
 
 import numpy as np
 from scipy.special import expit
-from threadpoolctl import threadpool_limits
 
-from mirlink.graphalg.ensemble.kinds import BASELINE, Values
-from mirlink.graphalg.ensemble.rehearsal import picked
+from mirlink.graphalg.ensemble import kinds
+from mirlink.graphalg.ensemble.kinds import Values, picked
+from mirlink.graphalg.ensemble.learner import one_thread
 from mirlink.graphalg.ensemble.signals import Signals, neighbours_of
 from mirlink.graphalg.ensemble.training import Learnt
 from mirlink.graphalg.network import Floats, Indices, Mask, Network
@@ -21,82 +22,90 @@ PASSED_OVER = 0.5
 """Scales the quick score of a pair that is no candidate."""
 
 
+@dataclass(frozen=True, eq=False)
+class _Scored:
+    """A block, columns by rows, with what an explanation needs."""
+
+    scores: Floats
+    signals: Values
+    candidates: Mask
+    marks: tuple[Floats, Floats] | None
+
+
 class Scorer:
     """In the large form the logistic models score every pair, and the trees only each entity's best."""
 
     def __init__(self, network: Network, learnt: Learnt, large: bool) -> None:
-        self._panels = learnt.panels
+        self._learners, self._shortlist = learnt.learners, learnt.shortlist
         self._linked_rows, self._linked_columns = network.row_degrees > 0, network.column_degrees > 0
-        self._row_factors = learnt.newcomers[0].factors(network.rows, network.row_degrees)
-        self._column_factors = learnt.newcomers[1].factors(network.columns, network.column_degrees)
+        self._row_factors = learnt.new_rows.factors(network.rows, network.row_degrees)
+        self._column_factors = learnt.new_columns.factors(network.columns, network.column_degrees)
         neighbours = neighbours_of(network)
-        with threadpool_limits(1, "blas"):
+        with one_thread("blas"):
             self.signals = Signals(network, neighbours, np.arange(network.shape[0]))
-        self._row_bars = self._bars() if large else None
+        self.screens = large and any(learner.trees is not None for learner in self._learners.values())
+        """Whether only candidates get the trees."""
+        self._row_bars = self._bars() if self.screens else None
 
     def scores(self, columns: Indices) -> Floats:
         """All rows against these columns."""
-        blocks = [self._block(part)[0] for part in self.signals.parts(np.asarray(columns, dtype=np.int64))]
+        blocks = [self._block(part).scores for part in self.signals.parts(np.asarray(columns, dtype=np.int64))]
         return np.concatenate([np.zeros((0, len(self._linked_rows))), *blocks]).T
 
     def contributions(self, row: int, column: int) -> dict[str, float]:
         """Shapley values of the kinds of signal, against ordinary pairs of entities that are as new as these."""
-        scores, chosen, block = self._block(np.array([column]))
-        own = picked(block, scores.shape, np.array([row]))
-        panel = self._panels[bool(self._linked_rows[row]), bool(self._linked_columns[column])]
-        kinds = sorted({name[0] for _, learner in panel for name in learner.weights})
-        present = (np.arange(2 ** len(kinds))[:, None] >> np.arange(len(kinds))) % 2 == 1
-        worths = np.zeros(len(present))
-        for weight, learner in panel:
-            mixed = {
-                name: np.where(present[:, [kinds.index(name[0])]], own.get(name, np.float32(0)), typical).ravel()
-                for name, typical in learner.typical.items()
-            }
-            count = max(map(len, mixed.values()), default=len(present))
-            odds = learner.full(mixed, count) if chosen[0, row] else learner.quick(mixed, (count,))
-            worths += weight * expit(odds.astype(float)).reshape(len(present), -1).mean(axis=1)
-        worths *= self._row_factors[row] * self._column_factors[column] * (1 if chosen[0, row] else PASSED_OVER)
-        shares = {}
-        for place, kind in enumerate(kinds):
-            without = np.flatnonzero(~present[:, place])
-            orders = [len(kinds) * comb(len(kinds) - 1, size) for size in present[without].sum(axis=1)]
-            shares[kind] = float(((worths[without + 2**place] - worths[without]) / orders).sum())
-        shares = dict(sorted(shares.items(), key=lambda item: -item[1]))
-        return {BASELINE: float(scores[0, row]) - sum(shares.values()), **shares}
+        block = self._block(np.array([column]))
+        own = picked(block.signals, block.scores.shape, np.array([row]))
+        learner = self._learners[bool(self._linked_rows[row]), bool(self._linked_columns[column])]
+        players = sorted({name[0] for name in learner.typical})
+        present = (np.arange(2 ** len(players))[:, None] >> np.arange(len(players))) % 2 == 1
+        mixed = own | {
+            name: np.where(present[:, [players.index(name[0])]], own.get(name, np.float32(0)), typical).ravel()
+            for name, typical in learner.typical.items()
+        }
+        count = max(map(len, mixed.values()))
+        if block.candidates[0, row]:
+            worths = expit(learner.full(mixed, count).astype(float))
+        else:
+            worths = PASSED_OVER * expit(learner.quick(mixed, (count,)).astype(float))
+        worths *= self._row_factors[row] * self._column_factors[column]
+        if self._shortlist and block.marks and self._linked_rows[row]:
+            worths = self._shortlist.lifted(mixed, worths, block.marks[0][0], block.marks[1][0])
+        shares = _shapley(worths.reshape(len(present), -1).mean(axis=1), present)
+        ordered = dict(sorted(zip(players, shares, strict=True), key=lambda item: -item[1]))
+        return {kinds.BASELINE: float(block.scores[0, row]) - sum(ordered.values()), **ordered}
 
-    def _block(self, columns: Indices) -> tuple[Floats, Mask, Values]:
-        """Columns by rows: the scores, which pairs got the full model, and the signals."""
-        block = self.signals.block(columns)
-        shape = (len(columns), len(self._linked_rows))
-        scores, chosen = np.zeros(shape), np.ones(shape, dtype=bool)
+    def _block(self, columns: Indices) -> _Scored:
+        signals, known = self.signals.block(columns), self.signals.known[columns].astype(bool).toarray()
+        scores, candidates = np.zeros(known.shape), np.ones(known.shape, dtype=bool)
         if self._row_bars is not None:
-            scores = self._quick(block, columns)
-            wanted = min(max(FEWEST_CANDIDATES, int(SHARE_OF_ROWS * shape[1])), shape[1])
-            chosen = (scores >= np.partition(scores, -wanted, axis=1)[:, [-wanted]]) | (scores >= self._row_bars)
-            chosen[self.signals.known[columns].nonzero()] = True
+            scores = self._quick(signals, columns)
+            wanted = min(max(FEWEST_CANDIDATES, int(SHARE_OF_ROWS * known.shape[1])), known.shape[1])
+            column_bars = np.partition(scores, -wanted, axis=1)[:, [-wanted]]
+            candidates = known | (scores >= column_bars) | (scores >= self._row_bars)
             scores *= PASSED_OVER
-        for (row, column), panel in self._panels.items():
-            asked = chosen & (self._linked_rows == row) & (self._linked_columns[columns] == column)[:, None]
-            cells = np.flatnonzero(asked)
-            if len(cells):
-                signals = picked(block, shape, cells)
-                chances = sum(weight * expit(one.full(signals, len(cells)).astype(float)) for weight, one in panel)
-                down, across = np.divmod(cells, shape[1])
+        for (row, column), learner in self._learners.items():
+            asked = candidates & (self._linked_rows == row) & (self._linked_columns[columns] == column)[:, None]
+            if len(cells := np.flatnonzero(asked)):
+                chances = expit(learner.full(picked(signals, known.shape, cells), len(cells)).astype(float))
+                down, across = np.divmod(cells, known.shape[1])
                 scores[down, across] = chances * self._row_factors[across] * self._column_factors[columns[down]]
-        return scores, chosen, block
+        if self._shortlist is None:
+            return _Scored(scores, signals, candidates, None)
+        marks = self._shortlist.marks(signals, scores, ~known, self._linked_rows)
+        scores = np.where(self._linked_rows, self._shortlist.lifted(signals, scores, *marks), scores)
+        return _Scored(scores, signals, candidates, marks)
 
-    def _quick(self, block: Values, columns: Indices) -> Floats:
+    def _quick(self, signals: Values, columns: Indices) -> Floats:
         """The logistic models' scores, with 0 for known links."""
-        shape = (len(columns), len(self._linked_rows))
-        scores = np.zeros(shape)
-        for (row, column), panel in self._panels.items():
+        scores = np.zeros((len(columns), len(self._linked_rows)))
+        for (row, column), learner in self._learners.items():
             down, across = np.flatnonzero(self._linked_columns[columns] == column), self._linked_rows == row
             if len(down) and across.any():
-                lines = block
+                lines = signals
                 if len(down) < len(columns):
-                    lines = {name: values[down] if len(values) > 1 else values for name, values in block.items()}
-                chances = sum(weight * expit(one.quick(lines, (len(down), shape[1]))) for weight, one in panel)
-                scores[down] += chances * (across * self._row_factors)
+                    lines = {name: values[down] if len(values) > 1 else values for name, values in signals.items()}
+                scores[down] += expit(learner.quick(lines, (len(down), len(across)))) * (across * self._row_factors)
         scores *= self._column_factors[columns, None]
         scores[self.signals.known[columns].nonzero()] = 0
         return scores
@@ -108,3 +117,13 @@ class Scorer:
         scores = np.concatenate([self._quick(self.signals.block(part), part) for part in self.signals.parts(sample)])
         wanted = int(np.ceil(min(max(FEWEST_CANDIDATES / width, SHARE_OF_COLUMNS), 1) * len(sample)))
         return np.partition(scores, -wanted, axis=0)[-wanted]
+
+
+def _shapley(worths: Floats, present: Mask) -> list[float]:
+    """``worths`` has one entry for each coalition, numbered by the bits of its players."""
+    count, shares = present.shape[1], []
+    for player in range(count):
+        without = np.flatnonzero(~present[:, player])
+        orders = [count * comb(count - 1, size) for size in present[without].sum(axis=1)]
+        shares.append(float(((worths[without + 2**player] - worths[without]) / orders).sum()))
+    return shares

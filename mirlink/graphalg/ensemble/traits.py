@@ -8,9 +8,6 @@ from mirlink.graphalg.matrices import reciprocal
 from mirlink.graphalg.network import Floats, Side
 from mirlink.graphalg.similarity import LARGEST_LOGARITHM
 
-PROMINENCE = ("mean expression", "peak expression", "has expression", "accession", "hairpin")
-"""The traits that bear on whether anyone has studied an entity."""
-
 
 def traits(side: Side) -> dict[str, Floats]:
     """One number for each entity, by name."""
@@ -31,7 +28,7 @@ def _of_expression(side: Side) -> dict[str, Floats]:
     return {
         "mean expression": values.sum(axis=1) * each,
         "peak expression": values.max(axis=1, initial=0),
-        "breadth of expression": (values > 0).sum(axis=1) * each,
+        "breadth": (values > 0).sum(axis=1) * each,
         "has expression": known.any(axis=1),
     }
 

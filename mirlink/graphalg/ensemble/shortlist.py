@@ -1,0 +1,70 @@
+"""Puts what the next publication is likely to report among each column's best.
+
+A model of hidden pairs learns above all to finish the lists that were published, while the next publication often
+follows the rows' track record. Where it does, a column's first places go by chance, and the next ones by record.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from mirlink.graphalg.ensemble import kinds
+from mirlink.graphalg.ensemble.kinds import Values
+from mirlink.graphalg.ensemble.learner import Learner, logistic
+from mirlink.graphalg.ensemble.rehearsal import Examples
+from mirlink.graphalg.ensemble.signals import ABUNDANCE, PULL, RECORD
+from mirlink.graphalg.network import Floats, Mask, Side
+
+BY_CHANCE, BY_RECORD = 3, 7
+"""A column's first places."""
+WEIGHTS = {RECORD: 1.0, ABUNDANCE: 0.2, PULL: 0.3}
+RISE, FALL = 0.05, 8
+"""How steeply the log-odds follow the merit above the shortlist's last, and below it."""
+LEAST = 1e-30
+
+
+@dataclass(frozen=True, eq=False)
+class Shortlist:
+    """A pair's merit is its row's record, with some heed paid to its chance."""
+
+    record: Learner
+    heed: float
+
+    def marks(self, signals: Values, chances: Floats, unknown: Mask, linked_rows: Mask) -> tuple[Floats, Floats]:
+        """For each column of a block: the merit that earns a place, and the chance that goes with that place."""
+        merits = np.where(unknown & linked_rows, self._merits(signals, chances), -1 / LEAST)
+        return _at_place(merits, BY_RECORD), _at_place(chances * unknown, BY_CHANCE + 1)
+
+    def lifted(self, signals: Values, chances: Floats, bar: Floats, level: Floats) -> Floats:
+        """The chances, raised to just above the level where the merit reaches the bar."""
+        lead = self._merits(signals, chances) - bar
+        steps = np.where(lead < 0, FALL * lead, RISE * np.minimum(lead, 5))
+        return np.maximum(chances, expit(logit(level) + 0.01 + steps))
+
+    def _merits(self, signals: Values, chances: Floats) -> Floats:
+        return self.record.quick(signals, chances.shape) + self.heed * np.log(np.maximum(chances, LEAST))
+
+
+def shortlist(examples: Examples, of_pairs: Learner, columns: Side) -> Shortlist | None:
+    """From folds of publications. There is none where they show that the model of pairs is the better guide."""
+    signals, shape = examples.signals, examples.hidden.shape
+    fixed = {name: weight for name in signals for end, weight in WEIGHTS.items() if name[1].endswith(end)}
+    record = Learner(fixed, 0.0, {})
+    by_record, by_chance = ("guide", "record"), ("guide", "chance")
+    guides = {by_record: record.quick(signals, shape), by_chance: of_pairs.quick(signals, shape)}
+    # What tells columns apart must not be credited to either guide, and only the top of a column matters.
+    guides |= {
+        name: signals[name]
+        for label in ("links", "publications")
+        if (name := (kinds.popularity(columns), label)) in signals
+    }
+    prominence = np.exp(next(values for name, values in signals.items() if name[1] == RECORD))
+    slopes = logistic(guides, examples.hidden, examples.evened() * prominence, shrinkage=1).weights
+    of_record, of_chance = slopes.get(by_record, 0), max(slopes.get(by_chance, 0), 0)
+    return Shortlist(record, of_chance / of_record) if of_record > of_chance else None
+
+
+def _at_place(values: Floats, place: int) -> Floats:
+    place = min(place, values.shape[1])
+    return np.partition(values, -place, axis=1)[:, [-place]]
