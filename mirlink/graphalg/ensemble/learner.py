@@ -18,12 +18,13 @@ FEWEST_LINKS, FEWEST_FOR_TREES = 30, 800
 TYPICAL = 16
 """Ordinary pairs that an explanation compares with."""
 SHRINKAGE = 0.01
+BINS = 63
 TREES = {
-    "max_iter": 100,
-    "learning_rate": 0.1,
-    "max_leaf_nodes": 16,
+    "max_iter": 150,
+    "learning_rate": 0.08,
+    "min_samples_leaf": 40,
     "l2_regularization": 5,
-    "max_bins": 63,
+    "max_bins": BINS,
     "max_features": 0.3,
     "early_stopping": False,
 }
@@ -111,18 +112,30 @@ def learn(examples: Examples, weights: Floats, groups: Indices, seed: int) -> Le
     if min(np.bincount(2 * aside[drawn] + hidden[drawn], minlength=4)) < FEWEST_LINKS:
         return linear
 
+    snapped = np.array([_snapped(values) for values in table[drawn].T]).T
+
     def grown(on: Mask, **changes: Any) -> Any:
         from sklearn.ensemble import HistGradientBoostingClassifier
 
-        trees = HistGradientBoostingClassifier(**TREES | changes, random_state=int(random.integers(2**31)))
-        return trees.fit(table[on], hidden[on], sample_weight=surprises[on])
+        leaves = int(np.clip(np.count_nonzero(hidden) // 500, 6, 31))
+        trees = HistGradientBoostingClassifier(
+            **TREES | changes, max_leaf_nodes=leaves, random_state=int(random.integers(2**31))
+        )
+        return trees.fit(snapped[on[drawn]], hidden[on], sample_weight=surprises[on])
 
     with one_thread("openmp"):
-        corrections = grown(drawn & ~aside, max_iter=TREES["max_iter"] // 2).decision_function(table[aside])
+        corrections = grown(drawn & ~aside, max_iter=TREES["max_iter"] // 3).decision_function(table[aside])
         signs = np.where(hidden[aside], -1, 1)
         losses = [weights[aside] @ np.logaddexp(0, signs * (quick[aside] + trust * corrections)) for trust in TRUSTS]
         trust = TRUSTS[np.argmin(losses)] if min(losses) < 0.995 * losses[0] else 0
         return replace(linear, trees=grown(drawn), trust=trust) if trust else linear
+
+
+def _snapped(values: Floats) -> Floats:
+    """Moved to the nearest of a few quantiles, which spares scikit-learn its far slower weighted ones."""
+    distinct = np.unique(values)
+    levels = distinct[np.unique(np.linspace(0, len(distinct) - 1, BINS).astype(int))]
+    return levels[np.searchsorted((levels[1:] + levels[:-1]) / 2, values)]
 
 
 def one_thread(library: str) -> Any:

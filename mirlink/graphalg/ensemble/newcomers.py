@@ -35,14 +35,18 @@ class Newcomers:
         return np.where(degrees > 0, 1, self.size * expit(odds))
 
 
-def newcomers(side: Side, degrees: Indices, in_folds: Iterable[Indices]) -> Newcomers:
-    """Expects as many as an inner fold holds, like the linked in traits, and in size like those that folds left bare."""
+def newcomers(side: Side, degrees: Indices, splits: Iterable[Iterable[Indices]]) -> Newcomers:
+    """Expects as many as an inner fold holds, like the linked in traits, and in size like those that folds left bare.
+
+    ``splits`` holds, for each kind of inner fold, the degrees in each fold's training data.
+    """
     from sklearn.linear_model import LogisticRegression
     from sklearn.metrics import log_loss
 
     linked = degrees > 0
-    sizes = [degrees[linked & (left == 0)] / degrees[linked].mean() for left in in_folds]
-    size = min(float(np.concatenate([[1 / FOLDS], *sizes]).mean()), 1.0)
+    relative = degrees / degrees[linked].mean()
+    sizes = [np.concatenate([[1 / FOLDS], *(relative[linked & (left == 0)] for left in own)]).mean() for own in splits]
+    size = min(float(np.exp(np.log(sizes).mean())), 1.0)
     count, rest = np.count_nonzero(linked), np.count_nonzero(~linked)
     plain = Newcomers(size, float(np.log(count / FOLDS / max(rest, 0.1))), {})
     own = {name: values for name, values in traits(side).items() if name in PROMINENCE and np.ptp(values)}

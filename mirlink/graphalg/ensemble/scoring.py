@@ -38,7 +38,9 @@ class Scorer:
     def __init__(self, network: Network, learnt: Learnt, large: bool) -> None:
         self._learners, self._shortlist = learnt.learners, learnt.shortlist
         self._linked_rows, self._linked_columns = network.row_degrees > 0, network.column_degrees > 0
-        self._row_factors = learnt.new_rows.factors(network.rows, network.row_degrees)
+        factors = learnt.new_rows.factors(network.rows, network.row_degrees)
+        # By whether the column has a link. A link between two newcomers is discounted for their size only once.
+        self._row_factors = {True: factors, False: np.where(self._linked_rows, 1, factors / learnt.new_rows.size)}
         self._column_factors = learnt.new_columns.factors(network.columns, network.column_degrees)
         neighbours = neighbours_of(network)
         with one_thread("blas"):
@@ -68,7 +70,7 @@ class Scorer:
             worths = expit(learner.full(mixed, count).astype(float))
         else:
             worths = PASSED_OVER * expit(learner.quick(mixed, (count,)).astype(float))
-        worths *= self._row_factors[row] * self._column_factors[column]
+        worths *= self._row_factors[bool(self._linked_columns[column])][row] * self._column_factors[column]
         if self._shortlist and block.marks and self._linked_rows[row]:
             worths = self._shortlist.lifted(mixed, worths, block.marks[0][0], block.marks[1][0])
         shares = _shapley(worths.reshape(len(present), -1).mean(axis=1), present)
@@ -89,7 +91,7 @@ class Scorer:
             if len(cells := np.flatnonzero(asked)):
                 chances = expit(learner.full(picked(signals, known.shape, cells), len(cells)).astype(float))
                 down, across = np.divmod(cells, known.shape[1])
-                scores[down, across] = chances * self._row_factors[across] * self._column_factors[columns[down]]
+                scores[down, across] = chances * self._row_factors[column][across] * self._column_factors[columns[down]]
         if self._shortlist is None:
             return _Scored(scores, signals, candidates, None)
         marks = self._shortlist.marks(signals, scores, ~known, self._linked_rows)
@@ -105,7 +107,9 @@ class Scorer:
                 lines = signals
                 if len(down) < len(columns):
                     lines = {name: values[down] if len(values) > 1 else values for name, values in signals.items()}
-                scores[down] += expit(learner.quick(lines, (len(down), len(across)))) * (across * self._row_factors)
+                scores[down] += expit(learner.quick(lines, (len(down), len(across)))) * (
+                    across * self._row_factors[column]
+                )
         scores *= self._column_factors[columns, None]
         scores[self.signals.known[columns].nonzero()] = 0
         return scores

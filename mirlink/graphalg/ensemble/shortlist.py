@@ -16,9 +16,9 @@ from mirlink.graphalg.ensemble.rehearsal import Examples
 from mirlink.graphalg.ensemble.signals import ABUNDANCE, PULL, RECORD
 from mirlink.graphalg.network import Floats, Mask, Side
 
-BY_CHANCE, BY_RECORD = 3, 7
-"""A column's first places."""
-WEIGHTS = {RECORD: 1.0, ABUNDANCE: 0.2, PULL: 0.3}
+BY_CHANCE, BY_RECORD = 3, 10
+"""A column's first places, and the length of the shortlist that follows them. The two often overlap."""
+WEIGHTS = {RECORD: 1.0, ABUNDANCE: 0.3, PULL: 0.6}
 RISE, FALL = 0.05, 8
 """How steeply the log-odds follow the merit above the shortlist's last, and below it."""
 LEAST = 1e-30
@@ -62,7 +62,8 @@ def shortlist(examples: Examples, of_pairs: Learner, columns: Side) -> Shortlist
     prominence = np.exp(next(values for name, values in signals.items() if name[1] == RECORD))
     slopes = logistic(guides, examples.hidden, examples.evened() * prominence, shrinkage=1).weights
     of_record, of_chance = slopes.get(by_record, 0), max(slopes.get(by_chance, 0), 0)
-    return Shortlist(record, of_chance / of_record) if of_record > of_chance else None
+    # The likelihood rewards the long lists, which reach far below the top, so the heed is halved.
+    return Shortlist(record, of_chance / of_record / 2) if of_record > of_chance else None
 
 
 def _at_place(values: Floats, place: int) -> Floats:

@@ -19,7 +19,7 @@ BLOCK_PAIRS = 500_000
 PENALTIES = (3, 40)
 RECORD, ABUNDANCE, PULL = "record", "abundance", "pull"
 TWINS = 30
-"""In a pull, a column with the same features counts as this many ordinary ones."""
+"""In a pull, a column with the same features counts as this many ordinary ones, and fewer as links of its own arrive."""
 TASTES = ("accession", "mean expression", "G and C", "links")
 """The traits of rows for which a column may show a taste."""
 
@@ -81,7 +81,8 @@ class Signals:
         found |= {name: _tally(name, weights @ self.known) for name, weights in voters.items()}
         for (kind, label), weights in voters.items():
             if label.endswith(CLOSENESS) and kind != kinds.PATTERNS:
-                found[kind, label.removesuffix(CLOSENESS) + PULL] = (weights.sqrt() @ self._pulls).log1p().toarray()
+                fading = scaled(weights.sqrt(), 1 / (1 + np.diff(links.indptr))).astype(np.float32)
+                found[kind, label.removesuffix(CLOSENESS) + PULL] = (fading @ self._pulls).log1p().toarray()
         for penalty, ridge in self._ridges.items():
             found[kinds.PATTERNS, f"ridge {penalty}"] = np.arcsinh(30 * ridge.block(self.rows, columns))
         found |= self._suits(known)

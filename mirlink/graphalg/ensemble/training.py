@@ -11,6 +11,7 @@ from mirlink.graphalg.ensemble.learner import Learner, learn, learnable, one_thr
 from mirlink.graphalg.ensemble.newcomers import Newcomers, newcomers
 from mirlink.graphalg.ensemble.rehearsal import (
     ASKS,
+    ENTITIES,
     NEW_COLUMN,
     NEW_ROW,
     PAIRS,
@@ -60,9 +61,11 @@ def _train(network: Network, seed: int) -> Learnt:
             zip(questions, run(partial(_learn, network, examples, seed), questions, "Learning"), strict=True)
         )
         picks = shortlist(next_papers, learners[PAIRS], network.columns) if next_papers and learners else None
-        trainings = [fold.training for fold in folds[PAIRS]]
-        new_rows = newcomers(network.rows, network.row_degrees, (one.row_degrees for one in trainings))
-        new_columns = newcomers(network.columns, network.column_degrees, (one.column_degrees for one in trainings))
+        kept = [[fold.training for fold in own] for split, own in folds.items() if split != ENTITIES]
+        new_rows = newcomers(network.rows, network.row_degrees, ([one.row_degrees for one in own] for own in kept))
+        new_columns = newcomers(
+            network.columns, network.column_degrees, ([one.column_degrees for one in own] for own in kept)
+        )
     by_links = {ASKS[question]: learner for question, learner in learners.items()}
     if missing := set(ASKS.values()) - set(by_links):
         signals = Signals(network, neighbours, np.arange(network.shape[0])).block(np.arange(1))
