@@ -27,7 +27,6 @@ def attach() -> None:
     progress.log.handlers = [_Notes()]
     progress.log.setLevel(logging.INFO)
     progress.log.propagate = False
-    logging.getLogger("neo4j").addHandler(logging.NullHandler())
     progress.tracker.set(_track)
 
 

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-_ENCODER = json.JSONEncoder(sort_keys=True, default=lambda array: hashlib.sha256(array.tobytes()).hexdigest())
+_ENCODER = json.JSONEncoder(
+    sort_keys=True, check_circular=False, default=lambda array: hashlib.sha256(array.tobytes()).hexdigest()
+)
 
 
 def of_value(value: Any) -> int:

@@ -1,7 +1,9 @@
 """The whole graph that a list of sources makes."""
 
+import gc
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,6 +21,19 @@ from mirlink.loaders.records import Records
 from mirlink.names.species import HUMAN
 
 FEATURES = {"sequence", "gene", "family", "smiles", "atc", "drug", "expression"}
+_IN_ORDER = sorted(FEATURES)
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Deriving makes millions of small objects and no garbage, and the collector would walk them again and again."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 @dataclass
@@ -45,7 +60,7 @@ class Graph:
         for one, members in zip(linked, np.split(pair, ends[:-1]), strict=True):
             name = np.empty(1, dtype=object)
             name.fill((one.records.name,))
-            sources[np.unique(members)] += name
+            sources[np.flatnonzero(np.bincount(members))] += name
         cited = (rows["pmid"] != "").to_numpy()
         found = defaultdict(set)
         for number, cell in zip(pair[cited].tolist(), rows["pmid"][cited].tolist(), strict=True):
@@ -74,9 +89,11 @@ class Graph:
         WHAT is a pair of kinds for links, and a kind for features. With no SOURCE, it is the features that won.
         """
         parts: dict[str, list[int]] = defaultdict(list)
+        featured = defaultdict(list)
         for key, node in self.nodes.items():
-            if features := {name: node[name] for name in node.keys() & FEATURES}:
-                parts[f"{kind_of_key(key)}|{node.get('species', '')}|"].append(digests.of_value([key, features]))
+            if not FEATURES.isdisjoint(node):
+                featured[f"{kind_of_key(key)}|{node.get('species', '')}|"].append([key, *map(node.get, _IN_ORDER)])
+        parts |= {name: [digests.of_value(sorted(rows))] for name, rows in featured.items()}
         for reading in self.readings:
             source = reading.records
             if source.between and len(reading.reported):
@@ -97,6 +114,7 @@ class Graph:
         return {name: digests.total(values) for name, values in parts.items()}
 
 
+@_no_collection()
 def derive(sources: Sequence[Records]) -> Graph:
     """The graph of these sources, which are in the order of loading."""
     resolver = Resolver(sources)

@@ -1,7 +1,7 @@
 """Each entity's properties, from all the sources that name it."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from mirlink.derive.descriptions import SINGLE
@@ -19,7 +19,7 @@ _WELL_SPELT = re.compile(r"[a-z]{3,4}-(mi[Rr]|let)-\d+[a-z]*(-\d+)?(-[35]p|\*)?"
 def derive_nodes(readings: Sequence[Reading], resolver: Resolver, species: dict[str, str]) -> dict[str, Properties]:
     """The nodes by key. Where sources disagree the last wins, and side information gives way to all others."""
     nodes: dict[str, Properties] = {key: {"key": key} for key in species}
-    spellings: dict[str, Counter[str]] = {}
+    spellings: dict[str, dict[str, int]] = {}
     givers: dict[tuple[str, str], str] = {}
     catalogued: dict[str, set[str]] = defaultdict(set)
     for reading in sorted(readings, key=lambda reading: reading.records.adds != "none"):
@@ -52,13 +52,11 @@ def derive_nodes(readings: Sequence[Reading], resolver: Resolver, species: dict[
     return nodes
 
 
-def _sum(first: Counter[str], second: Counter[str]) -> Counter[str]:
-    total = first.copy()
-    total.update(second)  # Unlike +, this keeps the spellings with no link row.
-    return total
+def _sum(first: dict[str, int], second: dict[str, int]) -> dict[str, int]:
+    return {name: first.get(name, 0) + second.get(name, 0) for name in first.keys() | second.keys()}
 
 
-def _name(node: Properties, species: str, counts: Counter[str], catalogued: set[str], resolver: Resolver) -> None:
+def _name(node: Properties, species: str, counts: dict[str, int], catalogued: set[str], resolver: Resolver) -> None:
     """Give the node its id, its name, and the spellings by which commands find it."""
     kind, own = kind_of_key(node["key"]), node["key"].rpartition(":")[2]
     aliases, accession = set(node.get("aliases", ())), ""

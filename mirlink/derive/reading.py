@@ -1,6 +1,6 @@
 """One source with its names resolved."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,7 +24,7 @@ class Reading:
     """The properties of each DESCRIBES edge, by the entity's key."""
     species: dict[str, str] = field(default_factory=dict)
     """The species of each entity that the source names, by key."""
-    spellings: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    spellings: dict[str, dict[str, int]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(int)))
     """How the source spells each entity, and in how many link rows."""
     remarks: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """The names to which each rule was applied."""

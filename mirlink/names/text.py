@@ -5,8 +5,8 @@ import unicodedata
 from typing import NamedTuple
 
 _TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe63\uff0d\x1e", "-")
-    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff\x1f")
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe63\uff0d", "-")
+    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff")
 )
 _PRIMES = str.maketrans("\u2018\u2019\u2032\u2217", "'''*")
 _LOOSE_HYPHEN = re.compile(r"(?<!\d)-|-(?!\d)")
@@ -29,7 +29,7 @@ class Match(NamedTuple):
 
 def tidy(name: str) -> str:
     """The name with plain hyphens and single blanks."""
-    return " ".join(name.translate(_TYPOGRAPHY).split())
+    return " ".join((name if name.isascii() else name.translate(_TYPOGRAPHY)).split())
 
 
 def plain(name: str) -> str:

@@ -1,10 +1,12 @@
 """Writes too large for one transaction, in batches."""
 
+import marshal
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
+from operator import is_
 from typing import Any
 
 import numpy as np
@@ -14,9 +16,9 @@ from mirlink.cypher import statement
 from mirlink.progress import track
 from mirlink.store.database import LANES, Database, Row, Step
 
-BATCH = 20_000
+BATCH = 10_000
 """Plain edges in one transaction."""
-_BATCH_BYTES = 16 << 20
+_BATCH_BYTES = 8 << 20
 
 
 def run(database: Database, batches: Sequence[Callable[[], Step]], description: str) -> list[list[Row]]:
@@ -51,7 +53,7 @@ def in_batches(
     def batch(part: slice) -> Step:
         return text, parameters | {name: items[part]}
 
-    weights = np.array([_weight(item) for item in items]) if name == "rows" else np.ones(len(items))
+    weights = 2 + _weights(items) if name == "rows" else np.ones(len(items))
     return run(database, [partial(batch, part) for part in _slices(weights)], description)
 
 
@@ -72,17 +74,18 @@ def create_edges(
     varying: dict[str, Any] = {}
     weights = np.ones(len(starts))
     for name, column in columns.items():
+        if column.dtype == "str":
+            column = column.mask(column == "")
+        if column.isna().all():
+            continue
         values = column.to_numpy(dtype=None if column.dtype.kind in "if" and not column.hasnans else object)[order]
         if values.dtype == object:
             values[pd.isna(values)] = None
-            if column.dtype == "str":
-                values[values == ""] = None
-            if all(value is values[0] for value in values):
+            if all(map(is_, values, repeat(values[0]))):
                 constants[str(name)] = values[0]
                 continue
-            weights += np.fromiter(map(_weight, values), float, len(values)) - 1
+            weights += _weights(values)
         varying[str(name)] = values
-    constants = {name: value for name, value in constants.items() if value is not None}
     properties = [f"{_quoted(name)}: $k{number}" for number, name in enumerate(constants)]
     properties += [f"{_quoted(name)}: $c{number}[i]" for number, name in enumerate(varying)]
     text = statement("bulk.create_edges", type=edge_type, properties=", ".join(properties))
@@ -125,12 +128,9 @@ def _quoted(name: str) -> str:
     return "`" + re.sub(r"\W", "_", name) + "`"
 
 
-def _weight(value: Any) -> float:
-    """What an item counts for in a batch, where a plain edge counts for 1."""
-    if isinstance(value, dict):
-        return 2 + sum(_weight(item) - 1 for item in value.values())
-    size = len(value) if isinstance(value, str) else 8 * len(value) if isinstance(value, list | tuple) else 0
-    return 1 + size * BATCH / _BATCH_BYTES
+def _weights(items: Sequence[Any]) -> Any:
+    """What each item counts for in a batch, on top of a plain edge's 1: its share of the bytes."""
+    return np.fromiter(map(len, map(marshal.dumps, items)), float, len(items)) * (BATCH / _BATCH_BYTES)
 
 
 def _slices(weights: Any) -> Iterator[slice]:

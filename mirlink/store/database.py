@@ -1,5 +1,6 @@
 """The connection: reads, writes, and errors that name their fix."""
 
+import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -15,6 +16,9 @@ Row = dict[str, Any]
 Step = tuple[str, Mapping[str, Any]]
 LANES = ("lock:lane:0", "lock:lane:1")
 """Each writing thread passes through a lane of its own."""
+
+# The driver warns of each transaction that it retries. That is routine where two lanes meet at a node.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Database:
@@ -32,7 +36,8 @@ class Database:
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
                 connection_timeout=10,
-                max_transaction_retry_time=5,
+                max_transaction_retry_time=10,
+                initial_retry_delay=0.05,
             )
         # One chain of bookmarks, so that in a cluster each read sees the writes before it.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -124,8 +123,7 @@ def _edge_groups(database: Database, graph: Graph, keys: Sequence[str]) -> dict[
 
 def _write_reported(database: Database, reading: Reading, ids: Mapping[str, int]) -> None:
     rows = reading.reported
-    years: Any = np.where(rows["year"] > 0, rows["year"].to_numpy(dtype=object), None)
-    columns = rows.drop(columns=["start", "end", "species"]).assign(year=years)
+    columns = rows.drop(columns=["start", "end", "species"]).assign(year=rows["year"].astype("Int64").replace(0, pd.NA))
     starts, ends = (summaries.node_ids(rows[end], ids) for end in ("start", "end"))
     bulk.create_edges(database, "REPORTED", starts, ends, columns, source=reading.records.name)
 
