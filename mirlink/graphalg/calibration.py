@@ -7,7 +7,7 @@ from math import nan
 import numpy as np
 
 from mirlink.graphalg.matrices import row_blocks
-from mirlink.graphalg.metrics import Block, figures
+from mirlink.graphalg.metrics import TOP, Block, figures
 from mirlink.graphalg.model import Model
 from mirlink.graphalg.network import Floats, Indices, Mask, Network
 from mirlink.graphalg.parallel import run
@@ -19,6 +19,8 @@ FEWEST_HITS, FEWEST_SUGGESTIONS = 10, 50
 """What each step of a precision curve rests on."""
 SAMPLE_PAIRS, FEWEST_COLUMNS = 1_500_000, 500
 """A larger network is judged on a sample of its columns."""
+CLEARLY = 2
+"""Standard errors."""
 NEWCOMERS = 0.1
 """The share of a side's entities that a fold of pairs hides whole, if some have no link."""
 
@@ -172,23 +174,23 @@ def _rescaled(bars: Floats, then: Floats, now: Floats) -> Floats:
 
 
 def _judged(calibration: Calibration, fold: Fold, columns: Indices, scores: Floats) -> Calibration:
+    """A method beats popularity if it is clearly ahead on one figure, and not clearly behind on the other."""
     ranked = np.isin(columns, fold.columns)
     block = Block.of(fold, columns[ranked], scores[:, ranked])
     if not block.hidden.any():
         return calibration
-    by_row = np.where(
-        block.scores > -np.inf, np.float32(1) + fold.training.row_degrees[fold.rows].astype("f4"), -np.inf
-    )
-    by_both = by_row * (1 + fold.training.column_degrees[columns[ranked], None]).astype("f4")
+    by_row = np.where(block.scores > -np.inf, (1 + fold.training.row_degrees[fold.rows]).astype(np.float32), -np.inf)
+    by_both = by_row * (1 + fold.training.column_degrees[columns[ranked], None]).astype(np.float32)
     own, *popular = (figures([Block(values, block.hidden)].copy) for values in (block.scores, by_row, by_both))
     auc, recall = max(one.auc for one in popular), max(one.recall_at_10 for one in popular)
+    hidden = block.hidden.sum(axis=1)
+    errors = np.sqrt([1 / 12 / hidden.sum(), (recall * (1 - recall) + 0.01) / np.minimum(hidden, TOP).sum()])
+    leads = np.array([own.auc - max(auc, 0.5), own.recall_at_10 - recall]) / errors
     return replace(
         calibration,
         auc=own.auc,
         recall_at_10=own.recall_at_10,
         popularity_auc=auc,
         popularity_recall_at_10=recall,
-        beats_popularity=bool(
-            own.auc > max(auc, 0.5) + 1 / np.sqrt(12 * np.count_nonzero(block.hidden)) and own.recall_at_10 > recall
-        ),
+        beats_popularity=bool(leads.max() > CLEARLY and leads.min() > -CLEARLY),
     )

@@ -72,7 +72,9 @@ def _outcomes(function: Callable[[Item], Outcome], items: Sequence[Item], proces
     elif (client := _client.get()) is not None:
         # As a task's result rather than scattered data, it can be made again when a worker dies.
         sent = client.submit(pickle.loads, _pickled(function), pure=False)
-        yield from _shared_out(sent, items, sum(client.nthreads().values()), backend="dask", client=client)
+        # With one job, joblib would run the work here.
+        workers = max(sum(client.nthreads().values()), 2)
+        yield from _shared_out(sent, items, workers, backend="dask", client=client)
     else:
         start = time.perf_counter()
         first = function(items[0])
@@ -106,7 +108,6 @@ def _on_all_cores(function: Callable[[Item], Outcome], items: Sequence[Item], pr
 def _shared_out(function: Any, items: Sequence[Any], workers: int, **backend: Any) -> Iterator[Any]:
     from joblib import Parallel, delayed, parallel_config
 
-    workers = max(workers, 1)
     with parallel_config(**backend):
         parallel = Parallel(n_jobs=workers, batch_size=1, return_as="generator")
     with parallel:

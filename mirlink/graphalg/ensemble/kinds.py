@@ -13,7 +13,6 @@ BASELINE = "baseline"
 PATTERNS = "patterns among the known links"
 PUBLICATIONS = "reported together in publications"
 SITES = "seed sites"
-THIRD_KIND = "shared partners of the third kind"
 
 _NOUNS = {"mirna": "miRNA", "lncrna": "lncRNA", "ef": "compound"}
 

@@ -18,6 +18,8 @@ FEWEST_LINKS, FEWEST_FOR_TREES = 30, 800
 TYPICAL = 16
 """Ordinary pairs that an explanation compares with."""
 SHRINKAGE = 0.01
+LEAST_SPREAD = 0.1
+"""Signals are of the order of 1. One that barely varies in training must not get a vast weight."""
 BINS = 63
 TREES = {
     "max_iter": 150,
@@ -86,7 +88,7 @@ def logistic(signals: Values, hidden: Mask, weights: Floats, shrinkage: float = 
     if not signals:
         return Learner({}, float(np.log(weights[hidden].sum() / weights[~hidden].sum())), {})
     table = np.array(list(signals.values()), dtype=float).T
-    means, spreads = table.mean(axis=0), table.std(axis=0)
+    means, spreads = table.mean(axis=0), np.maximum(table.std(axis=0), LEAST_SPREAD)
     model = LogisticRegression(C=shrinkage, solver="newton-cholesky", tol=1e-6)
     slopes = model.fit((table - means) / spreads, hidden, sample_weight=weights).coef_[0] / spreads
     ordinary = np.searchsorted(weights.cumsum(), (np.arange(TYPICAL) + 0.5) / TYPICAL * weights.sum())

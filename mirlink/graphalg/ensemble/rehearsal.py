@@ -9,7 +9,7 @@ import numpy as np
 from mirlink.graphalg.ensemble.kinds import Values, picked
 from mirlink.graphalg.ensemble.axis import Neighbours
 from mirlink.graphalg.ensemble.signals import Signals
-from mirlink.graphalg.network import Floats, Indices, Mask, Network
+from mirlink.graphalg.network import Floats, Indices, Mask, Network, Side
 from mirlink.graphalg.parallel import run
 from mirlink.graphalg.splits import Fold, hold_out, kin, tied_reports
 
@@ -22,6 +22,8 @@ MOST_PAIRS = 40_000_000
 OTHERS = 8
 """Pairs that are no link, kept for each hidden link."""
 FEWEST_PUBLICATIONS = 20
+ISOFORMS = 0.3
+"""The share of genes whose transcripts are hidden one by one."""
 
 PAIRS, PUBLICATIONS, ENTITIES = "pairs", "publications", "entities"
 NEW_ROW, NEW_COLUMN, BOTH_NEW = "new row", "new column", "both new"
@@ -74,7 +76,8 @@ def inner_folds(network: Network, seed: int) -> dict[str, list[Fold]]:
         return random.permutation(len(distinct))[group] % FOLDS
 
     deals = {PAIRS: [dealt(ties)]}
-    deals[ENTITIES] = [dealt(kin(network.rows)[reports.rows]), dealt(kin(network.columns)[reports.columns])]
+    ends = (network.rows, reports.rows), (network.columns, reports.columns)
+    deals[ENTITIES] = [dealt(_units(side, random)[end]) for side, end in ends]
     if len(np.unique(reports.publications)) > FEWEST_PUBLICATIONS:
         deals[PUBLICATIONS] = [np.where(reports.publications > 0, dealt(reports.publications), -1)]
     folds: dict[str, list[Fold]] = {}
@@ -87,6 +90,12 @@ def inner_folds(network: Network, seed: int) -> dict[str, list[Fold]]:
             if sum(fold.hidden.nnz for fold in folds[split]) >= ENOUGH:
                 break
     return folds
+
+
+def _units(side: Side, random: np.random.Generator) -> Indices:
+    """Kin are hidden together, but for some genes: a new transcript may well belong to a known one."""
+    apart = random.random(len(side))[kin(side)] < (ISOFORMS if side.kind == "lncrna" else 0)
+    return np.where(apart, len(side) + np.arange(len(side)), kin(side))
 
 
 def rehearse(

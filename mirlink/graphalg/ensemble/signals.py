@@ -59,9 +59,6 @@ class Signals:
             levels = (_standard(own[name], network.row_degrees > 0) for name in ("mean expression", "breadth"))
             self._of_rows[kinds.nature(network.rows), ABUNDANCE] = np.mean(list(levels), axis=0)[rows]
 
-        ours, theirs = network.rows.other_links, network.columns.other_links
-        meet = ours is not None and theirs is not None and ours.shape[1] == theirs.shape[1]
-        self._third_kind = (theirs, ours[rows].T.tocsr()) if meet and ours is not None else None
         self.approximate = any(
             part.approximate for part in (*self._ridges.values(), row_axis.profiles, self._columns.profiles)
         )
@@ -88,9 +85,6 @@ class Signals:
         found |= self._suits(known)
         if self._literature:
             found |= self._literature.block(columns)
-        if self._third_kind is not None:
-            name = kinds.THIRD_KIND, "count"
-            found[name] = _tally(name, self._third_kind[0][columns] @ self._third_kind[1])
         if self._has_sites:
             sites = site_signals(self.network, self.rows, columns, known)
             found |= {(kinds.SITES, name): values for name, values in sites.items()}
