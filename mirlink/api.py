@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Unpack
+from typing import Any, Concatenate, ParamSpec, TypeVar, Unpack
 
 import pandas as pd
 
@@ -29,18 +29,26 @@ from mirlink.workflows import (
 from mirlink.workflows.workspace import Workspace
 
 P = ParamSpec("P")
-Verb = Callable[Concatenate[Workspace, P], pd.DataFrame]
+T = TypeVar("T")
+Verb = Callable[Concatenate[Workspace, P], T]
 
 
-def _verb(workflow: Callable[Concatenate[Workspace, P], Any], to_frame: Callable[[Any], pd.DataFrame]) -> Verb[P]:
+def _verb(workflow: Verb[P, Any], finish: Callable[[Any], T]) -> Verb[P, T]:
     @wraps(workflow)
-    def verb(workspace: Workspace, /, *args: P.args, **kwargs: P.kwargs) -> pd.DataFrame:
-        return to_frame(workflow(workspace, *args, **kwargs))
+    def verb(workspace: Workspace, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return finish(workflow(workspace, *args, **kwargs))
+        finally:
+            workspace.rest()
 
     return verb
 
 
-def _rows(workflow: Callable[Concatenate[Workspace, P], list[Row]], columns: tuple[str, ...] | None = None) -> Verb[P]:
+def _as_is(workflow: Verb[P, T]) -> Verb[P, T]:
+    return _verb(workflow, lambda result: result)
+
+
+def _rows(workflow: Verb[P, list[Row]], columns: tuple[str, ...] | None = None) -> Verb[P, pd.DataFrame]:
     """``columns`` head the frame even when there is no row."""
     return _verb(workflow, lambda rows: pd.DataFrame(rows, columns=None if rows else columns))
 
@@ -52,11 +60,11 @@ def _with_run(outcome: tuple[Row, pd.DataFrame]) -> pd.DataFrame:
 
 
 def _published(format: str) -> Callable[..., pd.DataFrame]:
-    def verb(workspace: Workspace, /, *paths: FilePath, **options: Unpack[load.Options]) -> pd.DataFrame:
+    def verb(workspace: Workspace, /, *paths: FilePath, **options: Unpack[load.Options]) -> list[Row]:
         """Load this public database's files as one source."""
-        return pd.DataFrame(load.load_published(workspace, format, *paths, **options))
+        return load.load_published(workspace, format, *paths, **options)
 
-    return verb
+    return _rows(verb)
 
 
 class Connection(Workspace):
@@ -94,11 +102,11 @@ class Connection(Workspace):
     demo = _rows(demo.demo)
     browse = _rows(browse.browse)
     report = _rows(report.report)
-    edges = export.edges
-    to_networkx = export.to_networkx
+    edges = _as_is(export.edges)
+    to_networkx = _as_is(export.to_networkx)
     export = _rows(export.export)
-    matrix = matrices.matrix
-    data = matrices.data
+    matrix = _as_is(matrices.matrix)
+    data = _as_is(matrices.data)
 
     db_start = _rows(db.db_start)
     db_stop = _rows(db.db_stop)

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from itertools import count
 from pathlib import Path
 
 from mirlink.progress import note
@@ -35,18 +36,35 @@ def write_private(path: Path, text: str) -> None:
     partial.replace(path)
 
 
-@contextmanager
-def locked(path: Path, waiting: str) -> Iterator[None]:
+def locked(path: Path, waiting: str) -> AbstractContextManager[None]:
     """Hold a lock that ends with this process, saying `waiting` if another command has it."""
-    from filelock import FileLock, Timeout
+    from filelock import FileLock
 
     lock = FileLock(path)
-    try:
-        lock.acquire(timeout=1)
-    except Timeout:
-        note(waiting)
-        lock.acquire()
+    return _held(lock.acquire, lock.release, waiting)
+
+
+def shared(path: Path, alone: bool, waiting: str) -> AbstractContextManager[None]:
+    """The same for a lock that many can hold together, or one alone."""
+    from filelock import ReadWriteLock
+
+    lock = ReadWriteLock(path, is_singleton=False)
+    return _held(lock.acquire_write if alone else lock.acquire_read, lock.close, waiting)
+
+
+@contextmanager
+def _held(acquire: Callable[..., object], release: Callable[[], None], waiting: str) -> Iterator[None]:
+    from filelock import Timeout
+
+    # In turns of a second, since Ctrl-C does not end a wait inside SQLite.
+    for turn in count():
+        try:
+            acquire(timeout=1)
+            break
+        except Timeout:
+            if not turn:
+                note(waiting)
     try:
         yield
     finally:
-        lock.release()
+        release()

@@ -1,16 +1,18 @@
 """The Neo4j server of a workspace."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 from mirlink.errors import MirlinkError
 from mirlink.server.address import Address
 from mirlink.server.browser import refresh
-from mirlink.server.folders import locked
+from mirlink.server.folders import locked, shared
 from mirlink.server.home import DATABASE, USER, Home
 from mirlink.server.release import NEO4J, Release
+
+_WAITING = "Waiting for another command, which is busy with this server."
 
 
 class Server:
@@ -74,12 +76,20 @@ class Server:
         with self._file_errors(), self._alone():
             load(self.home, self.release, Path(path).expanduser(), overwrite)
 
+    def in_use(self, alone: bool = False) -> ExitStack:
+        """A hold, to be closed. Commands hold the server together; one that must stop it waits to hold it alone."""
+        hold = ExitStack()
+        with self._file_errors():
+            self.home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            hold.enter_context(shared(self.home.folder / "users", alone, _WAITING))
+        return hold
+
     @contextmanager
     def _alone(self) -> Iterator[None]:
         from mirlink.server.lifecycle import tidy
 
         self.home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with locked(self.home.folder / "lock", "Waiting for another command, which is busy with this server."):
+        with locked(self.home.folder / "lock", _WAITING):
             tidy(self.home)
             yield
 

@@ -1,6 +1,7 @@
 """The connection: reads, writes, and errors that name their fix."""
 
 import logging
+import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -26,6 +27,7 @@ class Database:
 
     def __init__(self, address: Address) -> None:
         self.address = address
+        self.lock: neo4j.Transaction | None = None
         self.holder: str | None = None
         if not address.uri.startswith(("bolt", "neo4j")):
             raise MirlinkError("NEO4J_URI must be the server's Bolt address, such as bolt://localhost:7687.")
@@ -36,7 +38,7 @@ class Database:
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
                 connection_timeout=10,
-                max_transaction_retry_time=10,
+                max_transaction_retry_time=5,
                 initial_retry_delay=0.05,
             )
         # One chain of bookmarks, so that in a cluster each read sees the writes before it.
@@ -67,15 +69,32 @@ class Database:
         way when its command was killed is over before recovery starts, and a command that lost the lock writes no more.
         """
 
+        if self.holder is None:
+            self.claim_lanes()
+
         def work(transaction: neo4j.ManagedTransaction) -> list[Row]:
             holders = transaction.run(statement("state.lock"), key=LANES[lane]).value()
-            if self.holder is None or holders != [self.holder]:
+            if holders != [self.holder]:
                 raise MirlinkError("This command lost its hold on the graph, so its work does not count. Run it again.")
-            rows = [[dict(record.items()) for record in transaction.run(text, dict(values))] for text, values in steps]
-            return rows[-1]
+            return run_steps(transaction, steps)
 
         with self.errors(), self.session(write=True) as session:
             return session.execute_write(work)
+
+    def claim_lanes(self) -> None:
+        """Wait for the last holder's writes, and shut it out. This fails if our own lock has been lost."""
+        if self.lock is None:
+            raise RuntimeError("Writing needs the lock.")
+        holder = secrets.token_hex(8)
+        with self.errors(), self.session(write=True) as session:
+            self.lock.run("RETURN 1").consume()
+            session.execute_write(run_steps, [(statement("state.hand_over"), {"keys": list(LANES), "holder": holder})])
+        self.holder = holder
+
+    def leave_lanes(self) -> None:
+        if self.holder is not None:
+            self.write(statement("state.hand_over"), keys=list(LANES), holder=None)
+            self.holder = None
 
     def ask(self, text: str, parameters: Mapping[str, Any], write: bool = False) -> tuple[list[str], list[Row]]:
         """Run a user's Cypher, for its columns and rows. Unless ``write`` is set, the server refuses any change."""
@@ -107,6 +126,11 @@ class Database:
         if "AccessMode" in code or "read access mode" in said:
             return "This query would change the graph. Add --write (in Python, write=True) if you mean it."
         return f"Neo4j refused: {said}"
+
+
+def run_steps(transaction: neo4j.ManagedTransaction, steps: list[Step]) -> list[Row]:
+    """Run the steps, for the last one's rows."""
+    return [[dict(record.items()) for record in transaction.run(text, dict(values))] for text, values in steps][-1]
 
 
 def _plain(value: Any) -> Any:

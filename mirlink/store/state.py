@@ -1,7 +1,6 @@
 """The schema and its version, the write lock, and recovery from a command that died."""
 
 import json
-import secrets
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,7 +12,7 @@ from mirlink.cypher import statement, statements
 from mirlink.errors import MirlinkError
 from mirlink.kinds import STORED_PAIRS
 from mirlink.progress import note
-from mirlink.store.database import LANES, Database, Row, Step
+from mirlink.store.database import LANES, Database, Row, Step, run_steps
 
 FORMAT = 1
 _LOCK = "lock"
@@ -31,7 +30,7 @@ def check(database: Database) -> Row | None:
 
 def settle(database: Database) -> None:
     """Before reading: wait for a command that is writing, or clear up after one that died."""
-    if database.holder is None and (state := check(database)) and (state["syncing"] or state["pending"]):
+    if database.lock is None and (state := check(database)) and state["unsettled"]:
         with locked(database):
             pass
 
@@ -42,7 +41,7 @@ def locked(database: Database) -> Iterator[None]:
 
     The lock is an open transaction, so it holds across machines, and the server frees it when its holder dies.
     """
-    if database.holder is not None:
+    if database.lock is not None:
         yield
         return
     if check(database) is None:
@@ -53,20 +52,19 @@ def locked(database: Database) -> Iterator[None]:
             waiting = threading.Timer(2, note, ["Waiting for another command, which is busy with this graph."])
             waiting.start()
             try:
-                session.begin_transaction(timeout=0).run(statement("state.lock"), key=_LOCK).consume()
+                lock = session.begin_transaction(timeout=0)
+                lock.run(statement("state.lock"), key=_LOCK).consume()
             finally:
                 waiting.cancel()
-            _hand_over(database, secrets.token_hex(8))
+            database.lock = lock
             _recover(database)
             yield
+            database.leave_lanes()
         finally:
-            with suppress(MirlinkError, exceptions.DriverError, exceptions.Neo4jError, OSError):
-                try:
-                    if database.holder is not None:
-                        database.write(statement("state.hand_over"), keys=list(LANES), holder=None)
-                finally:
-                    database.holder = None
-                    session.close()
+            # After a failure the lanes stay claimed, which tells the next command to look for leftovers.
+            database.lock = database.holder = None
+            with suppress(exceptions.DriverError, exceptions.Neo4jError, OSError):
+                session.close()
 
 
 def digests(database: Database) -> dict[str, dict[str, Any]]:
@@ -95,29 +93,21 @@ def _create(database: Database) -> None:
     with database.errors(), database.session(write=True) as session:
         for step in steps:
             try:
-                session.execute_write(_run, step)
+                session.execute_write(run_steps, [step])
             except exceptions.ClientError as error:
                 if "AlreadyExists" not in (error.code or ""):  # Another command is making the same schema.
                     raise
 
 
-def _hand_over(database: Database, holder: str) -> None:
-    with database.session(write=True) as session:
-        session.execute_write(_run, (statement("state.hand_over"), {"keys": list(LANES), "holder": holder}))
-    database.holder = holder
-
-
-def _run(transaction: Any, step: Step) -> None:
-    transaction.run(step[0], dict(step[1])).consume()
-
-
 def _recover(database: Database) -> None:
-    state = check(database)
-    if state and (state["syncing"] or state["pending"]):
-        from mirlink.store import cleanup, sync
+    if not ((state := check(database)) and state["unsettled"]):
+        return
+    from mirlink.store import cleanup, sync
 
-        note("Clearing up after a command that did not finish.")
-        if state["syncing"]:
-            sync.restore(database)
-        else:
-            cleanup.sweep(database)
+    note("Clearing up after a command that did not finish.")
+    database.claim_lanes()
+    if (state := check(database)) and state["syncing"]:
+        sync.restore(database)
+    else:
+        cleanup.sweep(database)
+    database.leave_lanes()

@@ -19,9 +19,8 @@ def db_start(workspace: Workspace) -> list[Row]:
 
 def db_stop(workspace: Workspace) -> list[Row]:
     """Stop the server. The graph stays."""
-    server = _server(workspace)
-    workspace.close()
-    server.stop()
+    if _server(workspace).status()["running"]:
+        _alone(workspace).stop()
     return db_status(workspace)
 
 
@@ -43,26 +42,25 @@ def db_status(workspace: Workspace, show_password: bool = False) -> list[Row]:
 
 def db_backup(workspace: Workspace, file: FilePath, overwrite: bool = False) -> list[Row]:
     """Write the whole graph to one file. The server stops for a few seconds."""
-    server = _server(workspace)
-    if not server.status()["running"]:
-        server.backup(Path(file), overwrite)
-    else:
-        with workspace.locked():
-            server.backup(Path(file), overwrite)
-    workspace.close()
+    _alone(workspace).backup(Path(file), overwrite)
     return [{"file": str(Path(file).expanduser().resolve()), "bytes": Path(file).expanduser().stat().st_size}]
 
 
 def db_restore(workspace: Workspace, file: FilePath, overwrite: bool = False) -> list[Row]:
     """Replace the graph with a backup's. One that holds anything is replaced only with ``overwrite``."""
-    server = _server(workspace)
-    if overwrite or not server.status()["running"]:
-        server.restore(Path(file), overwrite)
-    else:
-        with workspace.locked() as database:
-            server.restore(Path(file), state.is_empty(database))
-    workspace.close()
+    server = _alone(workspace)
+    empty = not overwrite and server.status()["running"] and state.is_empty(workspace.reading())
+    workspace.disconnect()
+    server.restore(Path(file), overwrite or empty)
     return [{"file": str(Path(file).expanduser().resolve()), "status": "restored"}]
+
+
+def _alone(workspace: Workspace) -> Server:
+    """The server, once no other command is using it."""
+    server = _server(workspace)
+    workspace.disconnect()
+    workspace.hold(alone=True)
+    return server
 
 
 def _server(workspace: Workspace) -> Server:

@@ -3,7 +3,7 @@
 import os
 import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -31,11 +31,26 @@ class Workspace:
     def __init__(self, folder: Path, address: Address | None = None) -> None:
         self.folder, self.own_address = folder, address
         self._database: Database | None = None
+        self._hold: ExitStack | None = None
+
+    def hold(self, alone: bool = False) -> None:
+        """Keep other commands from stopping the managed server, or with ``alone`` from using it, until ``rest``."""
+        if alone:
+            self.rest()
+        if self._hold is None and not self.own_address:
+            self._hold = Server(self.folder).in_use(alone)
+
+    def rest(self) -> None:
+        """End a verb."""
+        if self._hold is not None:
+            self._hold.close()
+            self._hold = None
 
     def connected(self) -> Database:
+        self.hold()
         address = self.own_address or Server(self.folder).start()
         if self._database is None or self._database.address != address:
-            self.close()
+            self.disconnect()
             self._database = Database(address)
         return self._database
 
@@ -60,6 +75,10 @@ class Workspace:
 
     def close(self) -> None:
         """Close the connection. A managed server stays up."""
+        self.disconnect()
+        self.rest()
+
+    def disconnect(self) -> None:
         if self._database is not None:
             self._database.close()
             self._database = None

@@ -86,7 +86,7 @@ def test_dying_at_each_transaction_leaves_before_or_after(graph, place, tmp_path
 @pytest.fixture
 def many_links(tmp_path):
     random = np.random.default_rng(0)
-    table = pd.DataFrame({"miRNA": random.integers(0, 300, 60_000), "lncRNA": random.integers(0, 4_000, 60_000)})
+    table = pd.DataFrame({"miRNA": random.integers(0, 300, 30_000), "lncRNA": random.integers(0, 2_000, 30_000)})
     table.assign(miRNA="miR-" + table["miRNA"].astype(str), lncRNA="T" + table["lncRNA"].astype(str)).to_csv(
         tmp_path / "many.csv", index=False
     )
@@ -150,10 +150,14 @@ def test_a_killed_server_and_a_backup(tmp_path, cli, many_links):
         assert graph.sources()["name"].tolist() == ["drugs"]
         assert replace(place, address=Server(place.folder).start()).snapshot() == before
 
-        cli.rows("db", "backup", tmp_path / "graph.dump")
+        with start("load", "interactions", many_links, "--between", "mirna-lncrna") as load:
+            once_it_writes(place, load, "REPORTED", len(study.drug_links()))
+            cli.rows("db", "backup", tmp_path / "graph.dump")
+            assert load.wait() == 0
+        before = place.snapshot()
         graph.unload("drugs")
         assert "--overwrite" in cli.error("db", "restore", tmp_path / "graph.dump")
-        assert graph.sources().empty
+        assert graph.sources()["name"].tolist() == ["many.csv"]
         cli.rows("db", "restore", tmp_path / "graph.dump", "--overwrite")
         assert replace(place, address=Server(place.folder).start()).snapshot() == before
         (status,) = cli.rows("db", "status")

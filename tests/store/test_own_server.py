@@ -64,8 +64,8 @@ def test_what_they_attach_to_our_nodes_outlives_an_unload(place):
         assert kept == [{"name": "arene-2", "price": None, "edges": 1}, {"name": "arene-3", "price": 9, "edges": 0}]
 
 
-def test_a_wrong_address_or_password_names_the_setting(place, cli, monkeypatch):
-    with connected(place):
+def test_a_wrong_address_or_password_names_the_setting(place, cli):
+    with connected(place), pytest.MonkeyPatch.context() as monkeypatch:
         monkeypatch.setenv("NEO4J_DATABASE", "absent")
         assert "NEO4J_DATABASE" in cli.error("sources")
         monkeypatch.setenv("NEO4J_PASSWORD", "not-the-password")

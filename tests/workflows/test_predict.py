@@ -24,7 +24,7 @@ def scores_of(graph, folder, pair, *args, **options):
 def test_a_run_is_stored_with_its_provenance(studied, shared_place, cli, tmp_path):
     words = ["predict", "mirna-ef", "--method", "brwmll", "--top", 3, "--alpha", 0.4, "--seed", 7]
     (summary,) = cli.rows(*words, "--scores", tmp_path / "scores.csv")
-    scores = pd.read_csv(tmp_path / "scores.csv", float_precision="round_trip")
+    scores = pd.read_csv(tmp_path / "scores.csv")
     assert scores.columns.tolist() == ["source_id", "source_name", "target_id", "target_name", "score"]
     assert len(scores) == len(study.MIRNAS) * len(study.COMPOUNDS) - len(study.drug_links())
 

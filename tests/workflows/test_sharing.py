@@ -2,6 +2,7 @@
 
 import csv
 import io
+from functools import partial
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -38,7 +39,7 @@ def test_names_stay_text_in_commands(cli, predictions, name):
 def test_predictions_as_tables(cli, predictions, tmp_path, ending):
     path = tmp_path / f"out.{ending}"
     cli.rows("export", path, "--pair", "mirna-ef")
-    read = {"parquet": pd.read_parquet, "xlsx": pd.read_excel}.get(
+    read = {"parquet": pd.read_parquet, "xlsx": partial(pd.read_excel, engine="openpyxl")}.get(
         ending, lambda path: pd.read_csv(path, sep=None, engine="python")
     )
     table = read(path)

@@ -2,7 +2,8 @@
 
 // == read
 MATCH (state:MirlinkStore {key: 'store'})
-RETURN state.format AS format, state.syncing AS syncing, EXISTS { (:MirlinkPending) } AS pending
+RETURN state.format AS format, state.syncing AS syncing,
+       state.syncing OR EXISTS { (lane:MirlinkStore) WHERE lane.holder IS NOT NULL } AS unsettled
 
 // == digests
 MATCH (state:MirlinkStore {key: 'store'})
