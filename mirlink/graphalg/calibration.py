@@ -73,31 +73,37 @@ def calibrate(network: Network, fit: Callable[[Network, int], Model], model: Mod
     count = max(SAMPLE_PAIRS // network.shape[0], FEWEST_COLUMNS)
     columns = np.sort(random.permutation(network.shape[1])[:count])
     scores = _scores(trial, columns, network.shape[0])
-    block = Block.of(replace(fold, rows=np.arange(network.shape[0])), columns, scores)
+    offered = np.ones(scores.shape, dtype=bool)
+    if trial.ranked_rows is not None:
+        offered &= trial.ranked_rows[:, None]
+    if trial.ranked_columns is not None:
+        offered &= trial.ranked_columns[columns]
+    block = Block.of(replace(fold, rows=np.arange(network.shape[0])), columns, np.where(offered, scores, -np.inf))
     now = _scores(model, columns, network.shape[0]).T
-    curves = _curves(network, fold, columns, block, now, trial, top)
-    return _judged(replace(unknown, curves=curves, split=split), fold, columns, scores)
+    curves = _curves(network, fold, columns, block, now, top)
+    return _judged(
+        replace(unknown, curves=curves, split=split), fold, columns, np.where(offered, scores, scores.min() - 1)
+    )
 
 
 def _held_out(network: Network, random: np.random.Generator) -> tuple[str, Fold] | None:
-    """The fold's rows and columns are those that ``evaluate`` would rank."""
-    rows, columns = np.flatnonzero(network.row_degrees), np.flatnonzero(network.column_degrees)
+    """The fold's rows and columns are all that the run ranks, but for those that a fold of pairs hides whole."""
     reports, seed = network.reports, int(random.integers(2**31))
     if np.count_nonzero(reports.publications) * 2 > len(reports) and "publications" in allowed(network):
         # One long list can be most of a fold, so the fold of middling size is the most telling.
         dealt = sorted(folds(network, "publications", seed=seed), key=lambda fold: fold.hidden.nnz)
         fold = dealt[len(dealt) // 2]
         if FEWEST_HIDDEN <= fold.hidden.nnz < network.links.nnz:
-            return "publications", replace(fold, rows=rows, columns=columns)
+            return "publications", fold
     if network.links.nnz < 5 * FEWEST_HIDDEN:
         return None
     ties = tied_reports(network)
     withheld = random.permutation(ties.max() + 1)[ties] % 5 == 0
     ranked = []
-    for side, ends, linked in ((network.rows, reports.rows, rows), (network.columns, reports.columns, columns)):
-        whole = random.random(len(side))[kin(side)] < (NEWCOMERS if len(linked) < len(side) else 0)
+    for side, ends in ((network.rows, reports.rows), (network.columns, reports.columns)):
+        whole = random.random(len(side))[kin(side)] < (NEWCOMERS if len(np.unique(ends)) < len(side) else 0)
         withheld |= whole[ends]
-        ranked.append(linked[~whole[linked]])
+        ranked.append(np.flatnonzero(~whole))
     fold = replace(hold_out(network, withheld, ties), rows=ranked[0], columns=ranked[1])
     return ("pairs", fold) if len(fold.training.reports) else None
 
@@ -107,13 +113,9 @@ def _scores(model: Model, columns: Indices, height: int) -> Floats:
 
 
 def _curves(
-    network: Network, fold: Fold, columns: Indices, block: Block, now: Floats, trial: Model, top: int
+    network: Network, fold: Fold, columns: Indices, block: Block, now: Floats, top: int
 ) -> dict[tuple[bool, bool], Curve]:
-    scores = block.scores.copy()
-    if trial.ranked_rows is not None:
-        scores[:, ~trial.ranked_rows] = -np.inf
-    if trial.ranked_columns is not None:
-        scores[~trial.ranked_columns[columns]] = -np.inf
+    scores = block.scores
     ranked = scores > -np.inf
     for_rows = int(np.ceil(top * len(columns) / network.shape[1]))
     suggested = ranked & (_among_best(scores, top) | _among_best(scores.T, for_rows).T)
@@ -150,7 +152,7 @@ def _curve(scores: Floats, hits: Mask, base_rate: float) -> Curve:
         enough = max(FEWEST_SUGGESTIONS, taken // 8)
         last = max(np.searchsorted(seen, taken + enough), np.searchsorted(found, counted + FEWEST_HITS))
         if last >= len(seen) or seen[-1] - seen[last] < FEWEST_SUGGESTIONS:
-            last = len(seen) - 1
+            last = np.intp(len(seen) - 1)
         size, real = seen[last] - taken, found[last] - counted
         while steps and real / size >= steps[-1][2] / steps[-1][1]:
             _, more, more_real = steps.pop()
@@ -184,7 +186,9 @@ def _judged(calibration: Calibration, fold: Fold, columns: Indices, scores: Floa
     own, *popular = (figures([Block(values, block.hidden)].copy) for values in (block.scores, by_row, by_both))
     auc, recall = max(one.auc for one in popular), max(one.recall_at_10 for one in popular)
     hidden = block.hidden.sum(axis=1)
-    errors = np.sqrt([1 / 12 / hidden.sum(), (recall * (1 - recall) + 0.01) / np.minimum(hidden, TOP).sum()])
+    errors = np.sqrt(
+        [(auc * (1 - auc) + 0.01) / 3 / hidden.sum(), (recall * (1 - recall) + 0.01) / np.minimum(hidden, TOP).sum()]
+    )
     leads = np.array([own.auc - max(auc, 0.5), own.recall_at_10 - recall]) / errors
     return replace(
         calibration,

@@ -8,7 +8,7 @@ import numpy as np
 from mirlink.graphalg.network import Floats, Indices, Network, Side
 
 TYPES = ("6mer", "7mer-A1", "7mer-m8", "8mer")
-"""From the weakest. ``m8`` adds a pair with the miRNA's base 8, ``A1`` an A across from its base 1; an 8mer has both."""
+"""From the weakest. ``m8`` adds a pair with base 8, ``A1`` an A across from base 1; an 8mer has both."""
 FLANK = 32
 """Unknown bases around each transcript, so that a window about a site never reaches the next one."""
 UNKNOWN = 4
@@ -116,7 +116,7 @@ def sites(mirna: str, transcript: str) -> list[Site]:
     mirna, transcript = (text.upper().replace("T", "U") for text in (mirna, transcript))
     matches = find(guides([mirna]), [transcript])
     return [
-        Site(TYPES[kind], start + 1 - ("m8" in TYPES[kind] or TYPES[kind] == "8mer"), _drawn(mirna, transcript, start))
+        Site(TYPES[kind], start + 1 - (kind >= TYPES.index("7mer-m8")), _drawn(mirna, transcript, start))
         for kind, start in zip(matches.types.tolist(), (matches.places - FLANK).tolist(), strict=True)
     ]
 

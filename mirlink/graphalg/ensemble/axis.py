@@ -7,7 +7,7 @@ from scipy import sparse
 
 from mirlink.graphalg.ensemble import kinds
 from mirlink.graphalg.ensemble.kinds import Name, Values
-from mirlink.graphalg.ensemble.neighbours import GROUPS, PROFILE, Cosine
+from mirlink.graphalg.ensemble.neighbours import GROUPS, PROFILE, SEED_PROFILE, Cosine, seed_groups
 from mirlink.graphalg.ensemble.traits import traits
 from mirlink.graphalg.matrices import reciprocal
 from mirlink.graphalg.network import Floats, Indices, Side
@@ -22,12 +22,15 @@ class Axis:
     """``links`` has a row for each of the side's entities, and ``reported`` holds further measures of popularity."""
 
     def __init__(
-        self, side: Side, links: sparse.csr_array, neighbours: Neighbours, reported: dict[str, Floats]
+        self, side: Side, links: sparse.csr_array, neighbours: Neighbours, reported: dict[str, Floats], partners: Side
     ) -> None:
-        self._side, self._neighbours, self.profiles = side, neighbours, Cosine(links)
+        self._side, self._neighbours = side, neighbours
+        self.profiles = {PROFILE: Cosine(links)}
+        if (groups := seed_groups(partners)) is not None:
+            self.profiles[SEED_PROFILE] = Cosine((links @ groups).sign())
         self._degrees = np.diff(links.indptr)
-        partners = links @ np.bincount(links.indices, minlength=links.shape[1]) * reciprocal(self._degrees)
-        counts = {"links": np.log1p(self._degrees), "its partners' links": np.log1p(partners), **reported}
+        reach = links @ np.bincount(links.indices, minlength=links.shape[1]) * reciprocal(self._degrees)
+        counts = {"links": np.log1p(self._degrees), "its partners' links": np.log1p(reach), **reported}
         if side.other_links is not None:
             counts["links of the third kind"] = np.log1p(np.diff(side.other_links.indptr))
         self._own = {(kinds.popularity(side), name): values for name, values in counts.items()}
@@ -38,8 +41,9 @@ class Axis:
         own = {name: values[these] for name, values in self._own.items()}
         voters = {}
         nearest = {measure: matrix[these] for measure, matrix in self._neighbours.items()}
-        for measure, matrix in {**nearest, PROFILE: self.profiles.nearest(these)}.items():
-            kind = kinds.PATTERNS if measure == PROFILE else kinds.similar(self._side)
+        nearest |= {measure: cosine.nearest(these) for measure, cosine in self.profiles.items()}
+        for measure, matrix in nearest.items():
+            kind = kinds.PATTERNS if measure in self.profiles else kinds.similar(self._side)
             numbers, weights = self._ballot(measure, matrix)
             own |= {(kind, f"{self._side.kind} {measure}: {name}"): values for name, values in numbers.items()}
             for name, values in weights.items():
@@ -69,6 +73,6 @@ class Axis:
             # A loaded similarity may be on any scale.
             bounded = np.minimum(matrix.data, 1)
             weights[CLOSENESS] = bounded**4
-            if measure == PROFILE:
+            if measure in self.profiles:
                 weights[CLOSEST] = bounded**SHARPEST
         return numbers, weights

@@ -67,7 +67,7 @@ class Learner:
 
 
 def learnable(examples: Examples) -> bool:
-    return min(np.count_nonzero(examples.hidden), np.count_nonzero(~examples.hidden)) >= FEWEST_LINKS
+    return int(np.bincount(examples.hidden, minlength=2).min()) >= FEWEST_LINKS
 
 
 def rule_of_thumb(names: list[Name], network: Network) -> Learner:

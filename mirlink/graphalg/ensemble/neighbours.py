@@ -7,14 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from mirlink.graphalg.chemistry import memberships
-from mirlink.graphalg.matrices import largest, reciprocal, row_blocks, scaled
-from mirlink.graphalg.network import Indices, Mask, Network, Side, incidence
+from mirlink.graphalg.matrices import largest, reciprocal, row_blocks, scaled, stacked
+from mirlink.graphalg.network import Indices, Mask, Side, incidence
 from mirlink.graphalg.similarity import seeds, views
 from mirlink.graphalg.view import without
-from mirlink.graphalg.matrices import stacked
 
 NEIGHBOURS = 40
-PROFILE = "profile"
+PROFILE, SEED_PROFILE = "profile", "profile of seeds"
 GROUPS = ("seed", "family", "hairpin", "gene")
 """The measures by which two entities are alike or not, with nothing between."""
 MOST_COMPARISONS = 400_000_000
@@ -46,7 +45,7 @@ class Cosine:
 
     def __init__(self, links: sparse.csr_array, among: Mask | None = None) -> None:
         self._rows = scaled(links, np.sqrt(reciprocal(links.power(2).sum(axis=1)))).astype(np.float32)
-        self._columns = (self._rows if among is None else scaled(self._rows, among)).T.tocsr().astype(np.float32)
+        self._columns = (self._rows if among is None else scaled(self._rows, among * 1.0)).T.tocsr().astype(np.float32)
         # A hub makes all its partners each other's candidates, though it says least about them.
         counts = np.diff(self._columns.indptr).astype(float)
         self.approximate = bool(counts @ counts > MOST_COMPARISONS)
@@ -62,8 +61,18 @@ class Cosine:
         return stacked(best(these[part]) for part in row_blocks(len(these), self._rows.shape[0], cells=10_000_000))
 
 
+def seed_groups(side: Side) -> sparse.csr_array | None:
+    """miRNAs by their seeds, if some share one. Those mostly share their targets, so one stands for them all."""
+    if "seed groups" not in side.memo:
+        labels = [seed or str(index) for index, seed in enumerate(seeds(side))] if side.kind == "mirna" else []
+        side.memo["seed groups"] = (
+            memberships([[label] for label in labels]) if len(set(labels)) < len(labels) else None
+        )
+    return side.memo["seed groups"]
+
+
 def _fragments(names: Sequence[str]) -> sparse.csr_array:
-    """Names by their runs of four letters, the rare ones counting most. It relates mixtures, and what has no formula."""
+    """Names by their runs of four letters, the rare ones counting most. It relates mixtures to their parts."""
     words = [re.findall(r"[^\W\d_]{3,}", name.lower()) for name in names]
     runs = memberships([[f" {word} "[at : at + 4] for word in own for at in range(len(word) - 1)] for own in words])
     return scaled(runs, columns=np.log(len(names) * reciprocal(runs.sum(axis=0))))
@@ -82,6 +91,6 @@ def _mates(labels: Sequence[str], linked: Mask) -> sparse.csr_array:
     distinct, groups = np.unique(labels, return_inverse=True)
     labelled = np.flatnonzero(distinct[groups] != "")
     members = incidence(labelled, groups[labelled], (len(labels), len(distinct)))
-    mates = without(members @ largest(scaled(members, linked).T, NEIGHBOURS), np.arange(len(labels)))
+    mates = without(members @ largest(scaled(members, linked * 1.0).T, NEIGHBOURS), np.arange(len(labels)))
     mates.eliminate_zeros()
     return mates.sorted_indices()

@@ -47,7 +47,7 @@ def newcomers(side: Side, degrees: Indices, splits: Iterable[Iterable[Indices]])
     relative = degrees / degrees[linked].mean()
     sizes = [np.concatenate([[1 / FOLDS], *(relative[linked & (left == 0)] for left in own)]).mean() for own in splits]
     size = min(float(np.exp(np.log(sizes).mean())), 1.0)
-    count, rest = np.count_nonzero(linked), np.count_nonzero(~linked)
+    count, rest = int(linked.sum()), int((~linked).sum())
     plain = Newcomers(size, float(np.log(count / FOLDS / max(rest, 0.1))), {})
     own = {name: values for name, values in traits(side).items() if name in PROMINENCE and np.ptp(values)}
     if not own or min(count, rest) < FOLDS:

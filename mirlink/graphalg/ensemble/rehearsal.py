@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from mirlink.graphalg.ensemble.kinds import Values, picked
 from mirlink.graphalg.ensemble.axis import Neighbours
+from mirlink.graphalg.ensemble.kinds import Values, picked
 from mirlink.graphalg.ensemble.signals import Signals
 from mirlink.graphalg.network import Floats, Indices, Mask, Network, Side
 from mirlink.graphalg.parallel import run
@@ -17,10 +17,10 @@ FOLDS = 10
 """Each hides little, so that its signals look like those of the whole network."""
 ENOUGH = 12_000
 """Hidden links to learn one question from."""
-MOST_PAIRS = 40_000_000
-"""Looked at in one fold."""
-OTHERS = 8
-"""Pairs that are no link, kept for each hidden link."""
+MOST_PAIRS = 25_000_000
+"""A fold is cut to this many, and no further fold of its kind is begun after as many."""
+OTHERS, FEWEST_OTHERS = 8, 1500
+"""Pairs that are no link, kept for each hidden link, and at least for each fold."""
 FEWEST_PUBLICATIONS = 20
 ISOFORMS = 0.3
 """The share of genes whose transcripts are hidden one by one."""
@@ -80,6 +80,7 @@ def inner_folds(network: Network, seed: int) -> dict[str, list[Fold]]:
     deals[ENTITIES] = [dealt(_units(side, random)[end]) for side, end in ends]
     if len(np.unique(reports.publications)) > FEWEST_PUBLICATIONS:
         deals[PUBLICATIONS] = [np.where(reports.publications > 0, dealt(reports.publications), -1)]
+    pairs = np.count_nonzero(network.row_degrees) * np.count_nonzero(network.column_degrees)
     folds: dict[str, list[Fold]] = {}
     for split, numbers in deals.items():
         folds[split] = []
@@ -87,7 +88,7 @@ def inner_folds(network: Network, seed: int) -> dict[str, list[Fold]]:
             fold = hold_out(network, np.any(np.equal(numbers, number), axis=0), ties)
             if fold.hidden.nnz and len(fold.training.reports):
                 folds[split].append(fold)
-            if sum(fold.hidden.nnz for fold in folds[split]) >= ENOUGH:
+            if sum(fold.hidden.nnz for fold in folds[split]) >= ENOUGH or len(folds[split]) * pairs >= MOST_PAIRS:
                 break
     return folds
 
@@ -124,11 +125,13 @@ def _examples(
     if share < 1:
         columns = np.sort(random.choice(columns, int(np.ceil(share * len(columns))), replace=False))
     signals = Signals(fold.training, neighbours, rows)
-    return [found for part in signals.parts(columns) for found in _of_block(signals, fold, part, questions, random)]
+    parts = signals.parts(columns)
+    fewest = FEWEST_OTHERS // len(parts) + 1
+    return [found for part in parts for found in _of_block(signals, fold, part, questions, fewest, random)]
 
 
 def _of_block(
-    signals: Signals, fold: Fold, columns: Indices, questions: Sequence[str], random: np.random.Generator
+    signals: Signals, fold: Fold, columns: Indices, questions: Sequence[str], fewest: int, random: np.random.Generator
 ) -> Iterator[tuple[str, Examples]]:
     block = signals.block(columns)
     hidden = fold.hidden[:, columns][signals.rows].T.astype(bool).toarray(order="C")
@@ -137,7 +140,7 @@ def _of_block(
     for question in questions:
         asked = unknown & (linked_rows == ASKS[question][0]) & (linked_columns == ASKS[question][1])[:, None]
         links, others = np.flatnonzero(asked & hidden), np.flatnonzero(asked & ~hidden)
-        chances = _chances(block, hidden.shape, links, others, random)
+        chances = _chances(block, hidden.shape, links, others, max(OTHERS * len(links), fewest), random)
         kept = random.random(len(others)) < chances
         cells = np.concatenate([links, others[kept]])
         down, across = np.divmod(cells, hidden.shape[1])
@@ -148,10 +151,9 @@ def _of_block(
 
 
 def _chances(
-    block: Values, shape: tuple[int, ...], links: Indices, others: Indices, random: np.random.Generator
+    block: Values, shape: tuple[int, ...], links: Indices, others: Indices, wanted: int, random: np.random.Generator
 ) -> Floats:
     """Each other pair's chance of being kept. Those that look like links teach the most, so theirs is higher."""
-    wanted = max(OTHERS * len(links), min(len(others) // 20, 1500), 100)
     if len(others) <= wanted or not len(links):
         return np.full(len(others), wanted / max(len(others), wanted))
     likeness = np.zeros(shape, dtype=np.float32)

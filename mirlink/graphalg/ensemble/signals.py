@@ -19,7 +19,7 @@ BLOCK_PAIRS = 500_000
 PENALTIES = (3, 40)
 RECORD, ABUNDANCE, PULL = "record", "abundance", "pull"
 TWINS = 30
-"""In a pull, a column with the same features counts as this many ordinary ones, and fewer as links of its own arrive."""
+"""In the pull on a column with no link, one with the same features counts as this many ordinary ones."""
 TASTES = ("accession", "mean expression", "G and C", "links")
 """The traits of rows for which a column may show a taste."""
 
@@ -39,8 +39,8 @@ class Signals:
         """The links, columns by rows."""
         self._literature = Literature(network, rows) if network.reports.publications.any() else None
         of_rows, of_columns = self._literature.of_entities() if self._literature else ({}, {})
-        row_axis = Axis(network.rows, network.links, neighbours[0], of_rows)
-        self._columns = Axis(network.columns, self._by_column, neighbours[1], of_columns)
+        row_axis = Axis(network.rows, network.links, neighbours[0], of_rows, network.columns)
+        self._columns = Axis(network.columns, self._by_column, neighbours[1], of_columns, network.rows)
         self._of_rows, voters = row_axis.signals(rows)
         self._row_voters = {name: weights.T.tocsr() for name, weights in voters.items()}
         self._ridges = {penalty: Ridge(network.links, penalty) for penalty in PENALTIES}
@@ -59,9 +59,8 @@ class Signals:
             levels = (_standard(own[name], network.row_degrees > 0) for name in ("mean expression", "breadth"))
             self._of_rows[kinds.nature(network.rows), ABUNDANCE] = np.mean(list(levels), axis=0)[rows]
 
-        self.approximate = any(
-            part.approximate for part in (*self._ridges.values(), row_axis.profiles, self._columns.profiles)
-        )
+        cosines = [*row_axis.profiles.values(), *self._columns.profiles.values()]
+        self.approximate = self._ridges[PENALTIES[0]].approximate or any(one.approximate for one in cosines)
         """Whether a signal of the links has been cut to fit the network's size."""
 
     def parts(self, columns: Indices) -> list[Indices]:
