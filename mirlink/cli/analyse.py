@@ -20,6 +20,7 @@ from mirlink.methods import METHODS
 
 SPLITS = ("pairs", "rows", "columns", "publications", "years")
 RUN_SUMMARY = ("id", "pair", "method", "predictions", "held_out", "auc", "popularity_auc")
+RECALLS = ("recall_at_10", "popularity_recall_at_10")
 
 
 @click.command()
@@ -56,7 +57,7 @@ def predict(**options: Any) -> None:
       mirlink predict mirna-lncrna --method spm --top 20
     """
     run, _ = call("predict.predict", **options)
-    print_rows([{name: run[name] for name in (*RUN_SUMMARY, "recall_at_10", "popularity_recall_at_10")}])
+    print_rows([{name: run[name] for name in (*RUN_SUMMARY, *RECALLS)}], unshown=RECALLS)
 
 
 @click.command()
@@ -112,7 +113,7 @@ def runs(context: click.Context) -> None:
       mirlink runs
     """
     if context.invoked_subcommand is None:
-        print_rows(call("runs.runs"))
+        print_rows(call("runs.runs"), unshown=["seed", "sources", "parameters"])
 
 
 @runs.command()

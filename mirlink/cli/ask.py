@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from mirlink.cli.common import FILE, call, common_options, print_rows, print_sections, prints_tables, species_option
+from mirlink.cli.common import FILE, call, common_options, print_rows, print_sections, species_option
 from mirlink.errors import MirlinkError
 
 
@@ -37,10 +37,7 @@ def top(**options: Any) -> None:
 
 
 def print_partners(rows: list[dict[str, Any]]) -> None:
-    if prints_tables():  # which should fit a terminal
-        hidden = {"partner_id"} | ({"kind"} if len({row["kind"] for row in rows}) == 1 else set())
-        rows = [{name: value for name, value in row.items() if name not in hidden} for row in rows]
-    print_rows(rows)
+    print_rows(rows, unshown=["partner_id"] + ["kind"] * (len({row["kind"] for row in rows}) == 1))
 
 
 @click.command()

@@ -126,7 +126,10 @@ def prints_tables() -> bool:
     return setting("format") in (None, "table")
 
 
-def print_rows(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) -> None:
+def print_rows(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = (), unshown: Sequence[str] = ()) -> None:
+    """A table, which should fit a terminal, leaves out what is ``unshown``."""
+    if prints_tables() and unshown:
+        rows = [{name: value for name, value in row.items() if name not in unshown} for row in rows]
     show(rows, setting("format") or "table", columns)
 
 

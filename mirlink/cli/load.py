@@ -41,6 +41,10 @@ def load_options(function: Callable[..., Any]) -> Callable[..., Any]:
     )
 
 
+def _print_accounts(rows: list[dict[str, Any]]) -> None:
+    print_rows(rows, unshown=["reasons"])  # The notes have just given them.
+
+
 @click.group()
 def load() -> None:
     """Load links and features. Each load is a source, and counts whole or not at all.
@@ -63,7 +67,7 @@ def dataset(names: tuple[str, ...], **options: Any) -> None:
     Example:
       mirlink load dataset sm2mir lncrnasnp2
     """
-    print_rows(call("load.load_dataset", *names, **options))
+    _print_accounts(call("load.load_dataset", *names, **options))
 
 
 @load.command()
@@ -82,7 +86,7 @@ def interactions(columns: str | None, **options: Any) -> None:
     Example:
       mirlink load interactions screen.xlsx --between mirna-drug --dry-run
     """
-    print_rows(call("load.load_interactions", columns=columns.split(",") if columns else None, **options))
+    _print_accounts(call("load.load_interactions", columns=columns.split(",") if columns else None, **options))
 
 
 @load.command()
@@ -96,7 +100,7 @@ def sequences(**options: Any) -> None:
     Example:
       mirlink load sequences transcripts.fa.gz --kind lncrna
     """
-    print_rows(call("load.load_sequences", **options))
+    _print_accounts(call("load.load_sequences", **options))
 
 
 @load.command()
@@ -110,7 +114,7 @@ def expression(**options: Any) -> None:
     Example:
       mirlink load expression counts.tsv --kind mirna
     """
-    print_rows(call("load.load_expression", **options))
+    _print_accounts(call("load.load_expression", **options))
 
 
 @load.command()
@@ -123,7 +127,7 @@ def compounds(**options: Any) -> None:
     Example:
       mirlink load compounds library.sdf
     """
-    print_rows(call("load.load_compounds", **options))
+    _print_accounts(call("load.load_compounds", **options))
 
 
 @load.command()
@@ -137,7 +141,7 @@ def aliases(**options: Any) -> None:
     Example:
       mirlink load aliases noncode_genes.tsv --kind lncrna
     """
-    print_rows(call("load.load_aliases", **options))
+    _print_accounts(call("load.load_aliases", **options))
 
 
 @load.command()
@@ -152,7 +156,7 @@ def similarity(**options: Any) -> None:
     Example:
       mirlink load similarity misim.csv --kind mirna --measure functional
     """
-    print_rows(call("load.load_similarity", **options))
+    _print_accounts(call("load.load_similarity", **options))
 
 
 def _add_published(format: str, about: str, example: str) -> None:
@@ -160,7 +164,7 @@ def _add_published(format: str, about: str, example: str) -> None:
     @click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=FILE)
     @load_options
     def command(paths: tuple[Path, ...], **options: Any) -> None:
-        print_rows(call("load.load_published", format, *paths, **options))
+        _print_accounts(call("load.load_published", format, *paths, **options))
 
 
 for _format, _texts in PUBLISHED.items():
@@ -176,7 +180,7 @@ def sources() -> None:
     Example:
       mirlink sources --format json
     """
-    print_rows(call("sources.sources"))
+    print_rows(call("sources.sources"), unshown=["format", "loaded"])
 
 
 @click.command()

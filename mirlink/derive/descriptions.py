@@ -132,13 +132,14 @@ class Describer:
         """Salts and stereoisomers of one molecule agree. Otherwise only the row with the compound's own name counts."""
         own = [row for row in given if f"ef:{compounds.stem(row[0])}" == key]
         for rows in (given, own):
-            if len({_skeleton(smiles) for _, smiles in rows}) == 1:
+            if len({skeleton(smiles) for _, smiles in rows}) == 1:
                 return min((smiles for _, smiles in rows), key=lambda smiles: (len(smiles), smiles))
         self.reading.remarks["rows give one compound different structures: none was used"].add(min(given)[0])
         return ""
 
 
-def _skeleton(smiles: str) -> str:
+def skeleton(smiles: str) -> str:
+    """The structure with no salt, charge or stereochemistry."""
     from rdkit import Chem, rdBase
     from rdkit.Chem.MolStandardize import rdMolStandardize
 

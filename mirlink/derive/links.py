@@ -24,6 +24,9 @@ def read_links(reading: Reading, resolver: Resolver) -> None:
 
     def start(name: str, accession: str, cell: str) -> Match:
         listed = resolver.species.listed(cell)
+        for latin in listed or [default]:
+            if not resolver.species.knows(latin):
+                reading.remarks["species not known here: kept apart, under that name"].add(latin)
         if row_kind == "mirna":
             matches = [
                 resolver.mirnas.resolve(

@@ -49,6 +49,9 @@ def derive_nodes(readings: Sequence[Reading], resolver: Resolver, species: dict[
                 node["drug"] = True
     for key, node in nodes.items():
         _name(node, species[key], spellings[key], catalogued.get(key, set()), resolver)
+    # A source that names the gene, where others name its transcripts, makes one more member of that gene.
+    for latin, gene in sorted({(node["species"], node["gene"]) for node in nodes.values() if "gene" in node}):
+        nodes.get(f"lncrna:{latin}:{lncrnas.stem(gene)}", {}).setdefault("gene", gene)
     return nodes
 
 
@@ -73,7 +76,9 @@ def _name(node: Properties, species: str, counts: dict[str, int], catalogued: se
         if "gene" not in node and (gene := lncrnas.gene_in(tidy(name))):
             node["gene"] = gene
     else:
-        name = min(counts, key=lambda name: (compounds.stem(name) not in catalogued, -counts[name], name))
+        name = min(
+            counts, key=lambda name: (compounds.stem(name) not in catalogued, -counts[name], name.isupper(), name)
+        )
         aliases.update(counts)
     name = tidy(name)
     node.update(id=accession or name, name=name, lowercase=name.lower())

@@ -86,7 +86,8 @@ class Resolver:
     def _learn_compounds(self, source: Records) -> None:
         rows = rows_of(of_kind(source, "ef"), "name", "aliases", "identifiers", "smiles")
         statements = [
-            Statement(source.name, name or ids[0], aliases, ids, smiles) for name, aliases, ids, smiles in rows
+            Statement(source.name, name or ids[0], aliases, ids, smiles, source.adds == "none")
+            for name, aliases, ids, smiles in rows
         ]
         doubted = set()
         for row, (identifiers, rule) in compounds.distrusted(statements).items():

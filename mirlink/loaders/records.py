@@ -76,5 +76,7 @@ class Records:
     """Which of the entities described become nodes: all; those of humans and of species in use; or none."""
     identified_only: bool = False
     """Set aside the links whose miRNA miRBase lacks, rather than keep it as the user's own."""
+    origin: str = ""
+    """A digest of where the user's files lie, which tells a corrected file from another of the same name."""
     credit: str = ""
     """Whom to cite for public data, and its terms."""

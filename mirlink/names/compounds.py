@@ -12,6 +12,9 @@ CONFLICTING = "one name with different ids: kept as one compound, and none of th
 
 # A bracket that holds an oxidation state or a charge is part of the name.
 _BRACKET = re.compile(r"(?P<base>.*[^ (]) ?\((?![IVX]+\)|\d*[+-]\))(?P<other>[^()]+)\)")
+_GREEK = str.maketrans(
+    dict(zip("\u03b1\u03b2\u03b3\u03b4\u03ba", ("alpha", "beta", "gamma", "delta", "kappa"), strict=True))
+)
 _NUMBERED = re.compile(r"(\D*)(\d+)")
 
 
@@ -23,11 +26,14 @@ class Statement(NamedTuple):
     aliases: Sequence[str]
     identifiers: Sequence[str]
     smiles: str
+    side_information: bool = False
 
 
 def stem(name: str) -> str:
     """The name with no letter case or separators, and a mixture's parts in order."""
-    return " + ".join(sorted(map(squeeze, plain(name).split(" + ")))) if "+" in name else squeeze(name)
+    parts = map(squeeze, plain(name).split(" + ")) if "+" in name else [squeeze(name)]
+    text = " + ".join(sorted(parts)).replace("hydrochloride", "hcl")
+    return text if text.isascii() else text.translate(_GREEK)
 
 
 def bracketed(name: str) -> list[str]:
@@ -83,19 +89,11 @@ class Compounds:
             for identifier in statement.identifiers:
                 self._join(own, holders.setdefault(identifier.lower(), own))
 
-        meant: dict[str, set[str]] = defaultdict(set)
-        for own, statement in zip(stems, statements, strict=True):
-            typed = [text for one in statement.identifiers for text in spellings_of_identifier(one)]
-            for synonym in [*map(stem, statement.aliases), *typed]:
-                meant[synonym].add(own)
-        self._shared = set()
-        for synonym, owners in sorted(meant.items()):
-            roots = {self._root(owner) for owner in owners}
-            if len(roots) > 1:
-                self._shared.add(synonym)
-            elif not self._differ(self._root(synonym), *roots):
-                self._join(synonym, *roots)
-        self._shared -= set(stems)
+        self._shared: set[str] = set()
+        # The user's own synonyms go first, so that a catalogue's ambiguity does not overrule them.
+        for side_information in (False, True):
+            self._join_synonyms([row for row in statements if row.side_information == side_information])
+        self._shared -= {own for own, row in zip(stems, statements, strict=True) if row.smiles or row.identifiers}
 
         chemicals = {
             self._root(own) for own, row in zip(stems, statements, strict=True) if row.smiles or row.identifiers
@@ -112,6 +110,20 @@ class Compounds:
         root = self._root(own)
         rule = "a synonym of several compounds: kept as an entity of its own" if own in self._shared else ""
         return Match((Entity(f"ef:{root}", ""),), rule if root == own else "")
+
+    def _join_synonyms(self, statements: Sequence[Statement]) -> None:
+        meant: dict[str, set[str]] = defaultdict(set)
+        for statement in statements:
+            typed = [text for one in statement.identifiers for text in spellings_of_identifier(one)]
+            for synonym in [*map(stem, statement.aliases), *typed]:
+                meant[synonym].add(stem(statement.name))
+        # One join can leave another synonym with a single owner.
+        while single := sorted(name for name, owners in meant.items() if len(set(map(self._root, owners))) == 1):
+            for synonym in single:
+                owner = self._root(meant.pop(synonym).pop())
+                if not self._differ(self._root(synonym), owner):
+                    self._join(synonym, owner)
+        self._shared.update(meant)
 
     def _root(self, name: str) -> str:
         while name in self._parent:

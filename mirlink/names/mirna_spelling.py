@@ -17,6 +17,7 @@ _NAME = re.compile(
 )
 _ARM = re.compile(r"(?<!\d)[35]p$|\*$")
 _CLUSTER = re.compile(r"cluster|~|\D17/92|(?:mir|let)-?\d+[a-z]*-(?:1[2-9]|[2-9]\d|\d{3})(?![\d]*p\b)", re.IGNORECASE)
+_BETWEEN_MEMBERS = re.compile(r"/|(?:[,;+&|]| and )(?= ?(?:\w{3}-)?(?:mir|let)-?\d)", re.IGNORECASE)
 _MERGED = re.compile(r"(?P<head>.*?(?:mir|let)-?)(?P<number>\d+)(?P<letter>[a-z]*)", re.IGNORECASE)
 
 
@@ -66,7 +67,7 @@ def is_cluster(name: str) -> bool:
 
 def members(name: str) -> list[str]:
     """The names in a merged one, such as miR-192-5p/215-5p or miR-29a/b/c-3p; otherwise the name alone."""
-    first, *others = (part.strip() for part in plain(name).split("/"))
+    first, *others = (part.strip() for part in _BETWEEN_MEMBERS.split(plain(name)))
     found = _MERGED.match(first)
     if not found or not all(others):
         return [name]

@@ -1,5 +1,6 @@
 """Which miRNA a name or an accession stands for."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -24,10 +25,12 @@ SHARED = "a former name of several miRNAs: kept as your own"
 CONTRADICTED = "name contradicts its accession: the accession was used"
 FOREIGN = "accession is of another species than the row: the name was used"
 OTHER_SPECIES = "name's prefix is of another species than the row: the prefix was used"
+LOCUS = "could be mature by its capital R, but its locus number names a precursor: read as that"
 READ_AS = {
     MATURE: "could be the precursor or the mature form: read as mature, like most names in the source",
     PRECURSOR: "could be the precursor or the mature form: read as the precursor",
 }
+_LOCUS = re.compile(r"\d(-|[a-z]+)\d+$")
 
 Name = tuple[str, str, str]
 """Species, stem and form."""
@@ -142,6 +145,8 @@ class MiRNAs:
             latin, stem, form = parsed = self._parsed(target, latin)
             found = self._candidates(parsed)
         rule = ""
+        if not found and _LOCUS.search(stem) and (found := self._candidates((latin, stem, PRECURSOR))):
+            rule = LOCUS
         if len({form_of(accession) for accession in found}) > 1:
             found, rule = {accession for accession in found if form_of(accession) == usual}, READ_AS[usual]
         if len(found) == 1:

@@ -1,7 +1,9 @@
 """Species, which the graph holds by their Latin names."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
+from mirlink.errors import MirlinkError
 from mirlink.names.text import fold, tidy
 
 HUMAN = "Homo sapiens"
@@ -9,7 +11,7 @@ HUMAN = "Homo sapiens"
 # miRBase's prefix, the Latin name, and other names. Loading miRBase adds the rest of its prefixes.
 _WELL_KNOWN = (
     ("hsa", HUMAN, "human", "humans", "9606"),
-    ("mmu", "Mus musculus", "mouse", "mice", "10090"),
+    ("mmu", "Mus musculus", "mouse", "mice", "murine", "10090"),
     ("rno", "Rattus norvegicus", "rat", "rats", "10116"),
     ("dre", "Danio rerio", "zebrafish", "7955"),
     ("cel", "Caenorhabditis elegans", "worm", "6239"),
@@ -60,6 +62,19 @@ class Species:
         """The Latin name. A species that is not known here stands for itself."""
         name = text.replace("_", " ").partition("(")[0] or text
         return self._by_name.get(fold(name)) or tidy(name).capitalize()
+
+    def knows(self, latin: str) -> bool:
+        return fold(latin) in self._by_name
+
+    def checked(self, text: str) -> str:
+        """The same for an option, in which what looks like a slip of the keys is refused."""
+        latin = self.named(text)
+        close = (
+            [] if self.knows(latin) else get_close_matches(fold(text), self._by_name, 1, 0.9 if " " in latin else 0.78)
+        )
+        if close:
+            raise MirlinkError(f"{text!r} is no species known here. Did you mean {close[0]}?")
+        return latin
 
     def listed(self, text: str) -> list[str]:
         """The species in a cell, which may list several."""

@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import matplotlib
-import networkx as nx
 import numpy as np
 import pandas as pd
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from mirlink.kinds import TITLES
 
@@ -27,7 +26,7 @@ _STYLE: Any = {
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
 }
-_LABELLED = 40
+_LONGEST_LABEL = 36
 
 
 @matplotlib.rc_context(_STYLE)
@@ -80,36 +79,40 @@ def modules(entities: pd.DataFrame) -> str:
 
 
 @matplotlib.rc_context(_STYLE)
-def network(graph: nx.Graph) -> str:
-    """Nodes have ``name``, ``kind`` and ``degree``; edges have ``predicted``."""
-    figure = Figure(figsize=(9, 6.5))
+def network(sides: Sequence[pd.DataFrame], known: Any, predicted: Any) -> str:
+    """Two columns of entities, each with ``kind``, ``name`` and ``degree``, and two 0/1 matrices of edges."""
+    figure = Figure(figsize=(9, 1 + 0.19 * max(map(len, sides))))
     axes = figure.subplots()
+    heights = _untangled(known + 3 * predicted)
+    styles: dict[str, Any] = {
+        "known": {"color": "#9aa1ab", "linewidth": 0.5, "alpha": 0.5},
+        "predicted": {"color": PREDICTED, "linewidth": 1.3, "linestyle": "--"},
+    }
+    for (label, style), edges in zip(styles.items(), (known, predicted), strict=True):
+        lines = [((0, heights[0][row]), (1, heights[1][column])) for row, column in np.argwhere(edges)]
+        if lines:
+            axes.add_collection(LineCollection(lines, label=label, zorder=1, **style))
+    most = max(side["degree"].max() for side in sides)
+    for x, side in enumerate(sides):
+        kind, sizes = side["kind"].iloc[0], 15 + 110 * side["degree"] / most
+        axes.scatter([x] * len(side), heights[x], sizes, COLOURS[kind], edgecolors="white", label=TITLES[kind])
+        for name, height in zip(side["name"], heights[x], strict=True):
+            text = name if len(name) <= _LONGEST_LABEL else f"{name[: _LONGEST_LABEL - 1]}…"
+            axes.text(x + (0.02 if x else -0.02), height, text, ha="left" if x else "right", va="center", fontsize=8)
+    axes.set(xlim=(-0.45, 1.6))
     axes.set_axis_off()
-    places = nx.spring_layout(graph, seed=0, k=2.2 / np.sqrt(len(graph)), iterations=120)
-    handles = []
-    for predicted, colour, style, label in (False, "#b9bec6", "-", "known"), (True, PREDICTED, "--", "predicted"):
-        if edges := [(a, b) for a, b, flag in graph.edges(data="predicted") if flag == predicted]:
-            nx.draw_networkx_edges(
-                graph, places, edges, ax=axes, edge_color=colour, style=style, width=0.7 + 0.3 * predicted
-            )
-            handles.append(Line2D([], [], color=colour, linestyle="--" if predicted else "-", label=label))
-    most = max(max(dict(graph.nodes(data="degree")).values()), 1)
-    for kind, colour in COLOURS.items():
-        nodes = sorted(
-            (node for node, own in graph.nodes(data="kind") if own == kind), key=lambda node: -graph.degree[node]
-        )
-        if nodes:
-            sizes = [25 + 220 * graph.nodes[node]["degree"] / most for node in nodes]
-            nx.draw_networkx_nodes(
-                graph, places, nodes, ax=axes, node_color=colour, node_size=sizes, edgecolors="white"
-            )
-            handles.append(Line2D([], [], color=colour, marker="o", linestyle="", label=TITLES[kind]))
-        for node in nodes[: _LABELLED // 2]:
-            name = graph.nodes[node]["name"].removeprefix("hsa-")
-            text = name if len(name) <= 24 else f"{name[:23]}…"
-            axes.annotate(text, places[node], (0, 7), textcoords="offset points", ha="center", fontsize=7.5)
-    figure.legend(handles=handles, loc="outside lower center", ncols=len(handles))
+    figure.legend(loc="outside lower center", ncols=4)
     return _svg(figure)
+
+
+def _untangled(weights: Any) -> list[Any]:
+    """Evenly spaced heights for both sides, with each entity near the mean of its partners."""
+    heights = [np.linspace(0, 1, size) for size in weights.shape]
+    for side in (0, 1) * 6:
+        own = weights.T if side else weights
+        means = own @ heights[1 - side] / np.maximum(own.sum(axis=1), 1)
+        heights[side] = (np.argsort(np.argsort(means)) + 0.5) / len(means)
+    return heights
 
 
 def _svg(figure: Figure) -> str:

@@ -3,8 +3,10 @@
 import csv
 import json
 import math
+import re
 import sys
 from collections.abc import Mapping, Sequence
+from shutil import get_terminal_size
 from typing import Any
 
 FORMATS = ("table", "csv", "tsv", "json")
@@ -12,6 +14,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 """A spreadsheet would run a cell that starts so. In CSV and TSV such text gets a leading apostrophe."""
 LISTED = 12
 """Items of a list that a table shows. The other formats give all."""
+_HASH_OR_TIME = re.compile(r"([0-9a-f]{12})[0-9a-f]{52}|(\d{4}-\d\d-\d\dT\d\d:\d\d):.*")
 
 Rows = Sequence[Mapping[str, Any]]
 
@@ -61,7 +64,8 @@ def _cell(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}"
-    return "" if value is None else printable(str(value))
+    shortened = _HASH_OR_TIME.fullmatch(str(value))
+    return "" if value is None else shortened[1] or shortened[2] if shortened else printable(str(value))
 
 
 def _table(rows: Rows, columns: Sequence[str]) -> None:
@@ -75,9 +79,15 @@ def _table(rows: Rows, columns: Sequence[str]) -> None:
         return
     columns = [name for name in columns if any(row.get(name) not in (None, "") for row in rows)] or columns
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for name in columns:
+    cells = {name: [_cell(row.get(name)) for row in rows] for name in columns}
+    least = 0
+    for name, texts in cells.items():
+        # Text wraps between words. A name or an id is never broken, so that it can be copied.
+        longest = max(len(word) for text in [name, *texts] for word in text.split() or [""])
+        least += longest + 2
         numeric = all(type(row.get(name)) in (int, float, type(None)) for row in rows)
-        table.add_column(Text(printable(name)), justify="right" if numeric else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(_cell(row.get(name))) for name in columns))
-    Console(width=None if sys.stdout.isatty() else 10_000, highlight=False).print(table)
+        table.add_column(Text(printable(name)), justify="right" if numeric else "left", min_width=longest)
+    for line in zip(*cells.values(), strict=True):
+        table.add_row(*map(Text, line))
+    width = max(get_terminal_size().columns, least) if sys.stdout.isatty() else 10_000
+    Console(width=width, highlight=False).print(table, crop=False)

@@ -32,6 +32,7 @@ def describe(records: Records, key: str) -> Row:
         "file_hashes": list(records.files.values()),
         "rows_read": records.rows_read,
         "credit": records.credit,
+        "origin": records.origin,
         "settings": json.dumps({name: getattr(records, name) for name in _SETTINGS}),
         "pair": "-".join(records.between) if records.between and len(links) else None,
         "cited": bool((links["pmid"] != "").any() or links["year"].any() or (links["direction"] != "").any()),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from mirlink import loaders
 from mirlink.progress import note
 from mirlink.store.database import Row
-from mirlink.workflows import load, predict, top
+from mirlink.workflows import intake, load, predict, top
 from mirlink.workflows.workspace import Workspace
 
 
@@ -42,4 +42,4 @@ def load_simulation(workspace: Workspace) -> None:
         "lncrna-sequences": loaders.read_sequences(study.lncrnas, "lncrna"),
         "expression": loaders.read_expression(study.mirna_expression, "mirna"),
     }
-    load.store(workspace, [replace(records, name=f"demo-{name}") for name, records in sources.items()])
+    intake.store(workspace, [replace(records, name=f"demo-{name}") for name, records in sources.items()])

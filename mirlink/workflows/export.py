@@ -36,10 +36,12 @@ def edges(
     """The ``predictions``, the known ``network``, or ``both``. By default, the latest run for each pair of kinds."""
     if what not in WHATS:
         raise MirlinkError(f"What to export is one of {', '.join(WHATS)}, not {what!r}.")
-    latin, tables = Species().named(species), []
+    latin, tables = Species().checked(species), []
     with workspace.locked() as database:
         held = catalog.results(database, "Run")
         chosen = [runs.find(held, run)] if run else runs.latest(held, latin, pair)
+        if run and pair and Pair.parse(pair).kinds != Pair.parse(chosen[0]["pair"]).kinds:
+            raise MirlinkError(f"Run {run} is for {chosen[0]['pair']}, not {pair}. Leave --pair out.")
         if run:
             latin, pair = chosen[0]["species"], pair or chosen[0]["pair"]
         if what != "predictions":
@@ -49,8 +51,8 @@ def edges(
             for text in chain.from_iterable(map(runs.cautions, chosen)):
                 warn(text)
     if not any(map(len, tables)):
-        fix = "Run `mirlink predict` first" if what == "predictions" else "Load some first"
-        raise MirlinkError(f"There are no {'predictions' if what == 'predictions' else 'links'} for {latin}. {fix}.")
+        noun, verb = ("predictions", "runs") if what == "predictions" else ("links", "sources")
+        raise MirlinkError(f"There are no {pair + ' ' if pair else ''}{noun} for {latin}. See `mirlink {verb}`.")
     return pd.concat([table for table in tables if len(table)], ignore_index=True)
 
 

@@ -1,10 +1,8 @@
 """Finds the entities that a name means."""
 
-from collections.abc import Collection
-
 from mirlink.cypher import statement
 from mirlink.errors import MirlinkError
-from mirlink.kinds import LABELS, TITLES
+from mirlink.kinds import TITLES, Pair
 from mirlink.names import lncrnas, lookup
 from mirlink.names.mirna_spelling import is_cluster, members
 from mirlink.names.species import HUMAN, Species
@@ -12,13 +10,13 @@ from mirlink.progress import note
 from mirlink.store.database import Database, Row
 
 
-def find(
-    database: Database, name: str, species: str | None = None, kinds: Collection[str] = tuple(LABELS)
-) -> list[Row]:
+def find(database: Database, name: str, species: str | None = None, pair: Pair | None = None) -> list[Row]:
     """One entity, or the transcripts of one gene. An EF is given the species that was asked for."""
-    latin = Species().named(species) if species else None
+    name, latin = str(name), Species().checked(species) if species else None
     candidates = database.read(statement("entities.candidates"), spellings=lookup.wanted(name))
-    found, rule = lookup.choose(name, latin, HUMAN, [node for node in candidates if node["kind"] in kinds])
+    found, rule = lookup.choose(name, latin, HUMAN, candidates)
+    if pair and found and not (found := [node for node in found if node["kind"] in pair.kinds]):
+        raise MirlinkError(f"{name!r} is at neither end of {pair}. Choose another --pair, or leave it out.")
     found = [node for node in found if not node["retired"]] or found
     if not found:
         raise _unknown(database, name, latin or HUMAN)

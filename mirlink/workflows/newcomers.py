@@ -9,8 +9,7 @@ from mirlink import FilePath, loaders
 from mirlink.errors import MirlinkError
 from mirlink.kinds import STORED_PAIRS, TITLES, Pair, kind_of
 from mirlink.loaders.chemistry import readable
-from mirlink.names.species import HUMAN, Species
-from mirlink.progress import note, warn
+from mirlink.progress import warn
 from mirlink.store import state
 from mirlink.store.database import Row
 from mirlink.workflows import rescoring, runs
@@ -27,10 +26,9 @@ def newcomers(
     kind: str | None,
     pair: str | None,
     method: str | None,
-    species: str | None,
+    latin: str,
 ) -> Iterator[tuple[Row, list[Row]]]:
     """For each newcomer and each kind of partner: what to say of the method, and all partners, best first."""
-    latin = Species().named(species or HUMAN)
     entities = _sequences(Path(sequence), kind) if sequence is not None else [_compound(smiles or "")]
     with workspace.locked() as database:
         pairs = [Pair.parse(pair)] if pair else [Pair.parse(name) for name in state.linked_pairs(database, latin)]
@@ -56,7 +54,10 @@ def newcomers(
                     f"No {TITLES[own]} in the graph has such a feature to learn from, so this ranking is by popularity."
                 )
             elif value in held:
-                note(f"{(side.names or side.ids)[held.index(value)]} is the same. By name, its links count too.")
+                twin = (side.names or side.ids)[held.index(value)]
+                warn(
+                    f"This is {twin}, ranked as if new, so known partners may be listed. `top` on its name omits them."
+                )
             features = {field: value} | ({"precursor": True} if own == "mirna" and len(value) > LONGEST_MATURE else {})
             wider = rescoring.with_newcomer(network, axis, ids=name, names=name, **features)
             if not (candidates := rerun.candidates(axis, np.array([len(side)]), wider)):

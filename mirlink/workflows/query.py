@@ -6,6 +6,7 @@ from typing import Any
 
 from mirlink.cypher import recipes
 from mirlink.errors import MirlinkError
+from mirlink.progress import note, warn
 from mirlink.store import catalog
 from mirlink.store.database import Database, Row
 from mirlink.workflows import names, runs
@@ -55,7 +56,14 @@ def query(
         raise MirlinkError(f"The recipe {found.name} takes: {_usage(found.parameters) or 'no parameters'}.")
     database = workspace.reading()
     values = {name: _value(database, name, parameters.get(name)) for name in found.parameters}
-    return database.ask(found.text, values)
+    columns, rows = database.ask(found.text, values)
+    shown = {row.get("run") for row in rows} if found.name != "confirmed" else ()
+    for run in catalog.results(database, "Run") if shown else ():
+        for text in runs.cautions(run) if run["id"] in shown else ():
+            warn(text)
+    if values.get("limit", 0) is None and f"coalesce($limit, {len(rows)})" in found.text:
+        note(f"There may be more than these {len(rows)} rows: add limit=N.")
+    return columns, rows
 
 
 def _usage(parameters: dict[str, str]) -> str:

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mirlink import FilePath, __version__
 from mirlink.errors import MirlinkError
+from mirlink.graphalg.network import Network, incidence
 from mirlink.kinds import TITLES, Pair
 from mirlink.methods import METHODS
 from mirlink.names.species import Species
@@ -22,11 +23,8 @@ from mirlink.store.pull import Pulled
 from mirlink.workflows import evidence, export, network, runs, selection
 from mirlink.workflows.workspace import Workspace
 
-if TYPE_CHECKING:
-    import networkx as nx
-
 MOST_ROWS = 5_000
-_DRAWN_PREDICTIONS, _DRAWN_HUBS, _DRAWN_LINKS = 20, 8, 3
+_DRAWN_ENTITIES, _DRAWN_PREDICTIONS, _DRAWN_EACH = 28, 20, 3
 _HIDDEN = {
     "publications": "whole publications",
     "years": "the latest years",
@@ -47,7 +45,7 @@ def report(
     """Write one self-contained HTML page. ``figures`` names a folder for its figures as SVG files."""
     from mirlink.outputs import page
 
-    path, latin = files.check(file, (".html", ".htm")), Species().named(species)
+    path, latin = files.check(file, (".html", ".htm")), Species().checked(species)
     if not 1 <= limit <= MOST_ROWS:
         raise MirlinkError(f"--limit must be from 1 to {MOST_ROWS:,}. `mirlink export` gives all predictions.")
     with workspace.locked() as database:
@@ -83,7 +81,7 @@ def _part(workspace: Workspace, database: Database, name: str, species: str, lim
     kinds = [TITLES[pair.rows], "drug" if pair.drugs_only else TITLES[pair.columns]]
     best = _best(database, data, run, limit) if run else []
     drawn = {
-        "network": figures.network(_drawn_graph(data, best)),
+        "network": figures.network(*_drawn(data.network, best)),
         "degrees": figures.degrees(entities),
         "modules": figures.modules(entities),
     }
@@ -152,21 +150,16 @@ def _splits(database: Database, pair: Pair, species: str, kinds: Sequence[str]) 
     return found
 
 
-def _drawn_graph(data: Pulled, best: Sequence[Row]) -> "nx.Graph":
-    """Few enough nodes to read: the best predictions and the hubs, each with its best-linked partners."""
-    import networkx as nx
-
-    whole = data.network
-    sides, degrees = (whole.rows, whole.columns), (whole.row_degrees, whole.column_degrees)
-    links = whole.links, whole.links.T.tocsr()
-    graph = nx.Graph()
-    graph.add_edges_from((((0, row["row"]), (1, row["column"])) for row in best[:_DRAWN_PREDICTIONS]), predicted=True)
-    hubs = [(axis, int(place)) for axis in (0, 1) for place in np.argsort(-degrees[axis], kind="stable")[:_DRAWN_HUBS]]
-    for axis, place in [*graph, *hubs]:
-        partners = links[axis][[place]].indices
-        for partner in partners[np.argsort(-degrees[1 - axis][partners], kind="stable")[:_DRAWN_LINKS]]:
-            graph.add_edge((axis, place), (1 - axis, int(partner)), predicted=False)
-    for (axis, place), node in graph.nodes(data=True):
-        side = sides[axis]
-        node.update(name=(side.names or side.ids)[place], kind=side.kind, degree=int(degrees[axis][place]))
-    return graph
+def _drawn(whole: Network, best: Sequence[Row]) -> tuple[list[pd.DataFrame], Any, Any]:
+    """Few enough entities to read: those of the best predictions, then the best linked. And the edges among them."""
+    pairs = pd.DataFrame(best, columns=["row", "column"], dtype=object).astype(int)
+    pairs = pairs.groupby("row").head(_DRAWN_EACH).groupby("column").head(_DRAWN_EACH).head(_DRAWN_PREDICTIONS)
+    sides, members = [], []
+    for axis, side, degrees in ("row", whole.rows, whole.row_degrees), ("column", whole.columns, whole.column_degrees):
+        hubs = np.argsort(-degrees, kind="stable")[: np.count_nonzero(degrees)]
+        members.append(pd.unique(np.concatenate([pairs[axis], hubs]))[:_DRAWN_ENTITIES])
+        names = [(side.names or side.ids)[member] for member in members[-1]]
+        sides.append(pd.DataFrame({"kind": side.kind, "name": names, "degree": degrees[members[-1]]}))
+    predicted = incidence(pairs["row"].to_numpy(), pairs["column"].to_numpy(), whole.shape)
+    known, new = (edges[members[0]][:, members[1]].toarray() for edges in (whole.links, predicted))
+    return sides, known, new

@@ -71,7 +71,7 @@ def _fit_own(function: ScoringFunction, parameters: Mapping[str, Any], network: 
 def select(database: Database, pair: str, species: str, sources: str | Sequence[str]) -> pull.Selection:
     held = catalog.sources(database)
     named = [source_names.find(held, name) for name in ([sources] if isinstance(sources, str) else sources)]
-    return pull.Selection(Pair.parse(pair), Species().named(species or HUMAN), [one for one in held if one in named])
+    return pull.Selection(Pair.parse(pair), Species().checked(species or HUMAN), [one for one in held if one in named])
 
 
 def properties_of(selection: pull.Selection, seed: int) -> Row:

@@ -1,13 +1,15 @@
 """An entity's best new partners: the experiments to do."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from mirlink import FilePath
 from mirlink.cypher import statement
 from mirlink.errors import MirlinkError
-from mirlink.kinds import LABELS, Pair
+from mirlink.kinds import Pair
 from mirlink.methods import METHODS
+from mirlink.names.species import HUMAN, Species
 from mirlink.progress import note, warn
 from mirlink.store import catalog
 from mirlink.store.database import Database, Row
@@ -41,14 +43,15 @@ def top(
     if limit < 1:
         raise MirlinkError(f"--limit must be at least 1, not {limit}.")
     database = workspace.reading()
-    sieve = _Sieve(tissues.levels(database, expressed_in) if expressed_in else None, min_level, limit)
-    if name is None:
+    entities = [] if name is None else names.find(database, name, species, Pair.parse(pair) if pair else None)
+    latin = entities[0]["species"] if entities else Species().checked(species or HUMAN)
+    sieve = _Sieve(tissues.levels(database, expressed_in, latin) if expressed_in else None, min_level, limit)
+    if not entities:
         from mirlink.workflows.newcomers import newcomers
 
-        found = newcomers(workspace, sequence, smiles, kind, pair, method, species)
+        found = newcomers(workspace, sequence, smiles, kind, pair, method, latin)
         return [row for facts, candidates in found for row in sieve.rows(candidates, facts)]
 
-    entities = names.find(database, name, species, Pair.parse(pair).kinds if pair else tuple(LABELS))
     entity, keys = entities[0], [entity["key"] for entity in entities]
     rows = []
     latest = latest_runs(database, entity, pair, method, run)
@@ -65,10 +68,13 @@ def top(
         rows += sieve.rows(candidates, facts, known)
         for text in runs.cautions(chosen):
             warn(text)
-    if not rows and not expressed_in:
+    if not rows and expressed_in:
+        warn(f"No suggestion has a miRNA with a level of {min_level:g} or more in {expressed_in}. See --min-level.")
+    elif not rows:
         relatives = [row["name"] for row in database.read(statement("entities.relatives"), keys=keys)]
-        hint = f"Try {' or '.join(relatives)}." if relatives else "It needs a link or a feature when `predict` runs."
-        raise MirlinkError(f"The latest run has no prediction for {entity['name']}. {hint}")
+        hint = f"Try {' or '.join(relatives)}, or predict again." if relatives else "Add data, and predict again."
+        cause = "it is new since, or the method could not rank it, or all its pairs are known"
+        raise MirlinkError(f"The latest run has no prediction for {entity['name']}: {cause}.\n{hint}")
     return rows
 
 
@@ -82,11 +88,14 @@ def latest_runs(database: Database, entity: Row, pair: str | None, method: str |
     ]
     latest = runs.latest(fitting, fitting[0]["species"] if run and fitting else entity["species"], pair)
     if not latest:
-        wanted = pair or (
-            "mirna-lncrna" if entity["kind"] == "lncrna" else "mirna-ef" if entity["kind"] == "ef" else "PAIR"
+        if method and method.lower() not in {*METHODS, *(one["method"].lower() for one in held)}:
+            raise MirlinkError(f"No run has the method {method!r}. `mirlink runs` lists them.")
+        words = [pair or {"lncrna": "mirna-lncrna", "ef": "mirna-ef"}.get(entity["kind"], "PAIR")]
+        words += ["--method", method] if method else []
+        words += ["--species", entity["species"]] if entity["species"] != HUMAN else []
+        raise MirlinkError(
+            f"No stored run covers {entity['name']}. Make one with `mirlink predict {shlex.join(words)}`."
         )
-        options = f" --method {method}" if method else ""
-        raise MirlinkError(f"No stored run covers {entity['name']}. Make one with `mirlink predict {wanted}{options}`.")
     return latest
 
 

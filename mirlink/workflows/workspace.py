@@ -3,7 +3,7 @@
 import os
 import shlex
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Self
 
@@ -61,10 +61,10 @@ class Workspace:
         return database
 
     @contextmanager
-    def locked(self) -> Iterator[Database]:
-        """The graph, whole, with no other command changing it."""
+    def locked(self, writing: bool = True) -> Iterator[Database]:
+        """The graph, whole, with no other command changing it. Unless ``writing``, a new server is left untouched."""
         database = self.connected()
-        with state.locked(database):
+        with state.locked(database) if writing or state.check(database) else nullcontext():
             yield database
 
     def command(self, words: str) -> str:

@@ -89,6 +89,8 @@ def test_a_name_that_could_be_either_form_follows_its_file_and_is_reported():
         ("miR-21-5p/3p", ["miR-21-5p", "miR-21-3p"]),
         ("let-7-5p/98-5p", ["let-7-5p", "miR-98-5p"]),
         ("my own/name", ["my own/name"]),
+        ("miR-16-5p, miR-9-5p;hsa-miR-1", ["miR-16-5p", "miR-9-5p", "hsa-miR-1"]),
+        ("hsa-miR-199a-3p+hsa-miR-199b-3p", ["hsa-miR-199a-3p", "hsa-miR-199b-3p"]),
     ],
 )
 def test_members_of_a_merged_name(name, expected):
@@ -154,3 +156,11 @@ def test_a_users_alias():
     pairs, graph = pairs_of(links([("Probe-17", "x")]), aliases, mirbase())
     assert pairs == [(FIVE, "x")]
     assert looked_up(graph, "probe 17") == [FIVE]
+
+
+def test_a_locus_number_names_the_precursor():
+    catalogue = entities("mirna", "mirbase", "mirbase", accession=["MI0000070"], name=["hsa-mir-16-1"])
+    pairs, graph = pairs_of(catalogue, links([("miR-16-1", "x")]))
+    assert pairs == [("MI0000070", "x")]
+    assert "locus number" in notes(graph)
+    assert looked_up(graph, "hsa-miR-16-1") == ["MI0000070"]

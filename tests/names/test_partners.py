@@ -1,5 +1,13 @@
+import re
+
+import pytest
+
+from mirlink import MirlinkError
 from mirlink.derive import derive
+from mirlink.derive.lookalikes import lookalikes
 from mirlink.names import lookup
+from mirlink.names.species import Species
+from mirlink.workflows.tissues import names_of
 from tests.names.support import entities, links, notes, pairs_of
 from tests.names.test_mirnas import looked_up
 
@@ -123,3 +131,56 @@ def test_did_you_mean():
     assert lookup.suggestions("gemcitabin", known) == ["Gemcitabine"]
     assert lookup.suggestions("hsa-miR-155", known)[0] == "hsa-miR-155-5p"
     assert lookup.suggestions("zzzz", known) == []
+
+
+def test_a_users_alias_outweighs_a_catalogue_in_which_it_is_ambiguous():
+    catalogue = entities(
+        "ef", "side", adds="none", name=["fluorouracil", "tegafur"], aliases=[["5-FU"]] * 2, smiles=["C", "N"]
+    )
+    own = entities("ef", name=["5-Fluorouracil"], aliases=[["5-FU"]])
+    assert len(partners(to("5-FU", "5-Fluorouracil"), catalogue)[0]) == 2
+    assert partners(to("5-FU", "5-Fluorouracil"), catalogue, own)[0] == ["5-Fluorouracil"]
+
+
+def test_greek_letters_and_salts_are_spelt_either_way():
+    assert len(partners(to("17β-estradiol", "17beta-Estradiol", "x hydrochloride", "X HCl"))[0]) == 2
+
+
+def test_new_compounds_that_look_like_known_ones_are_pointed_out():
+    known = links(
+        [("miR-1", name) for name in ("Gemcitabine", "Trichostatin A (TSA)", "ethanol", "drug 1")], name="public"
+    )
+    structures = entities("ef", name=["ethanol", "spirit"], smiles=["CCO", "OCC"])
+    graph = derive([known, structures, to("gemcitabin", "TSA", "spirit", "water", "drug 2", "GEMCITABINE")])
+    found = [
+        re.match(r"(.*) is a new compound. If it is (.*), join", text).groups()
+        for text in lookalikes(graph, graph.readings[2])
+    ]
+    assert found == [("gemcitabin", "Gemcitabine"), ("spirit", "ethanol"), ("TSA", "Trichostatin A (TSA)")]
+
+
+def test_a_link_to_a_gene_symbol_is_of_that_gene():
+    graph = derive(
+        [entities("lncrna", name=["T1", "T2"], gene="MALAT1"), links([("Malat1", "hypoxia")], ("lncrna", "ef"))]
+    )
+    assert graph.nodes["lncrna:Homo sapiens:malat1"]["gene"] == "MALAT1"
+
+
+def test_unknown_species():
+    assert "species not known here: kept apart, under that name (Humna)" in notes(
+        derive([links([("miR-1", "x")], species="humna")])
+    )
+    with pytest.raises(MirlinkError, match="Did you mean mouse"):
+        Species().checked("mosue")
+    assert [Species().checked(name) for name in ("murine", "H. sapiens", "pan paniscus")] == [
+        "Mus musculus",
+        "Homo sapiens",
+        "Pan paniscus",
+    ]
+
+
+@pytest.mark.parametrize(
+    "sample", ["Liver", "S1 (Liver)", "liver_2", "Liver rep 3", "Liver (2)", "Liver (TPM)", "Liver1", "liver.R2"]
+)
+def test_samples_of_one_tissue(sample):
+    assert names_of(sample)[-1].lower() == "liver"

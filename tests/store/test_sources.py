@@ -116,6 +116,12 @@ def test_a_mistaken_file_does_not_replace_a_good_one(graph, place, first, tmp_pa
     before = place.snapshot()
     with pytest.raises(MirlinkError, match="holds mirna-ef links"):
         graph.load_interactions(write(tmp_path / "other" / "first.csv", "miRNA,lncRNA\nmiR-1,H19\n"), "mirna-lncrna")
+    with pytest.raises(MirlinkError, match="came from another place"):
+        graph.load_interactions(write(tmp_path / "other" / "first.csv", "miRNA,drug\nmiR-1,water\n"), "mirna-ef")
+    with pytest.raises(MirlinkError, match="the file being loaded"):
+        graph.load_interactions(first, "mirna-ef", rejects=first)
+    with pytest.raises(MirlinkError, match="no option dryrun"):
+        graph.load_interactions(first, "mirna-ef", dryrun=True)
     with pytest.raises(MirlinkError, match=r"No row .* can be used"):
         graph.load_interactions(write(first, "miRNA,drug\nmiR-17-92,x\n"), "mirna-ef")
     assert place.snapshot() == before

@@ -15,6 +15,9 @@ CALL (entity) {
   RETURN collect(latest) AS runs
 }
 MATCH (entity)-[p:PREDICTED]-(partner) WHERE p.run IN runs AND p.known_through IS NULL
-WITH entity, p, partner ORDER BY p.score DESC, partner.key LIMIT coalesce($limit, 10)
+WITH entity, p, partner ORDER BY p.score DESC, partner.key LIMIT 100 * coalesce($limit, 10)
+// A gene stands for its transcripts, and each partner is listed with the best of them.
+WITH partner, collect([entity, p])[0] AS best
+WITH best[0] AS entity, best[1] AS p, partner ORDER BY p.score DESC, partner.key LIMIT coalesce($limit, 10)
 RETURN entity.name AS name, partner.name AS partner, p.score AS score, p.precision AS precision, p.method AS method,
        p.run AS run

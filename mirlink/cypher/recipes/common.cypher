@@ -11,7 +11,7 @@ MATCH (found:Mirlink) WHERE found.id = also OR found.lowercase = toLower(also)
 WITH one, also, found ORDER BY also IN [found.id, found.name] DESC, found.key
 WITH one, also, collect(found)[0] AS two
 MATCH (one)-[first:INTERACTS_WITH]-(partner)-[second:INTERACTS_WITH]-(two)
-RETURN partner.name AS partner, partner.species AS species, first.pmids AS pmids, second.pmids AS other_pmids,
+RETURN DISTINCT partner.name AS partner, partner.species AS species, first.pmids AS pmids, second.pmids AS other_pmids,
        COLLECT { MATCH (one)-[row:REPORTED]-(partner) WHERE row.direction IS NOT NULL
                  RETURN DISTINCT row.direction AS way ORDER BY way } AS directions,
        COLLECT { MATCH (two)-[row:REPORTED]-(partner) WHERE row.direction IS NOT NULL
