@@ -82,8 +82,9 @@ def test_every_method_finds_planted_structure(method):
         for kind, home in zip(("mirna", "lncrna"), homes, strict=True)
     )
     network = Network(rows, columns, Reports.of_pairs(*np.nonzero(random.random((60, 80)) < chances)))
-    (result,) = evaluate(network, {method: fitter(method, {})}, ["pairs"], folds=3)
-    assert result.auc > (0.55 if "degree" in method else 0.85)
+    result, popular = evaluate(network, {"tried": fitter(method, {}), "degree": degree}, ["pairs"], folds=3)
+    # Popularity can find the skew of the rows. The other methods must find the blocks too.
+    assert result.auc > (0.55 if "degree" in method else popular.auc + 0.1)
 
 
 def test_scores_that_are_not_finite_are_refused():

@@ -50,9 +50,9 @@ class Examples:
     company: Indices
     """The number of links hidden with the same column, in the same fold."""
 
-    def evened(self) -> Floats:
+    def evened(self, power: float = 0.5) -> Floats:
         """The weights, with links that were hidden in a crowd discounted: one long list is not many findings."""
-        discounts = np.maximum(self.company, 1.0) ** -0.5
+        discounts = np.maximum(self.company, 1.0) ** -power
         return np.where(self.hidden, discounts / discounts[self.hidden].mean(), self.weights)
 
     @classmethod

@@ -82,4 +82,6 @@ def _train(network: Network, seed: int) -> Learnt:
 def _learn(network: Network, examples: dict[str, Examples], seed: int, question: str) -> Learner:
     own = examples[question]
     groups = kin(network.rows)[own.rows] if question == NEW_ROW else kin(network.columns)[own.columns]
-    return learn(own, own.evened() if question == NEW_COLUMN else own.weights, groups, seed)
+    # A compound's number of links mostly shows the size of its studies. A transcript's is more its own.
+    weights = own.evened(0.5 if network.columns.kind == "ef" else 0.25) if question == NEW_COLUMN else own.weights
+    return learn(own, weights, groups, seed)
