@@ -33,7 +33,11 @@ _FUSION = {"neighbours": usual.SNF_NEIGHBOURS, "steps": usual.SNF_STEPS}
 _WALK = {**_FUSION, "alpha": usual.ALPHA, "left": usual.LEFT, "right": usual.RIGHT, **_SCALABLE}
 
 METHODS = {
-    "ensemble": Method("mirlink.graphalg.ensemble:fit", "Boosted trees that learn from held-out links how to weigh every signal"),
+    "ensemble": Method(
+        "mirlink.graphalg.ensemble:fit",
+        "Logistic models and boosted trees that learn from held-out links how to weigh every signal",
+        {"form": "auto"},
+    ),
     "brwmll": Method(
         "mirlink.graphalg.papers:brwmll",
         "MEI-BRWMLL: a bi-random walk on fused similarities, and ML-KNN for entities with no link",

@@ -22,7 +22,7 @@ SAMPLE_PAIRS, FEWEST_COLUMNS = 1_500_000, 500
 CLEARLY = 2
 """Standard errors."""
 NEWCOMERS = 0.1
-"""The share of a side's entities that a fold of pairs hides whole, if some have no link."""
+"""The share of a side's entities that a fold of pairs hides whole, to judge suggestions for those with no link."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,7 @@ def _held_out(network: Network, random: np.random.Generator) -> tuple[str, Fold]
     withheld = random.permutation(ties.max() + 1)[ties] % 5 == 0
     ranked = []
     for side, ends in ((network.rows, reports.rows), (network.columns, reports.columns)):
-        whole = random.random(len(side))[kin(side)] < (NEWCOMERS if len(np.unique(ends)) < len(side) else 0)
+        whole = random.random(len(side))[kin(side)] < NEWCOMERS
         withheld |= whole[ends]
         ranked.append(np.flatnonzero(~whole))
     fold = replace(hold_out(network, withheld, ties), rows=ranked[0], columns=ranked[1])
