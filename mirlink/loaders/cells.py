@@ -1,4 +1,4 @@
-"""The meaning of cells, as people and spreadsheets spell them: names, numbers, PMIDs, years, directions, labels."""
+"""The meaning of cells, as people and spreadsheets spell them: names, numbers, PMIDs, years, labels."""
 
 import re
 import unicodedata
@@ -16,8 +16,16 @@ from mirlink.errors import MirlinkError
 from mirlink.loaders import words
 from mirlink.loaders.sheet import Sheet
 
-YES = {"yes", "true", "y", "t", "positive", "pos", "x", "+", "\u2713", "wahr", "vrai"}
-NO = {"no", "false", "n", "f", "negative", "neg", "falsch", "faux"}
+YES = {"yes", "true", "y", "t", "positive", "pos", "x", "+", "\u2713", "\u2714", "wahr", "vrai"}
+NO = {"no", "false", "n", "f", "negative", "neg", "\u2717", "\u2718", "falsch", "faux"}
+_FOUND = (
+    r"hits?|active|sig(nif(icant)?)?\.?|validated|confirmed|verified|detected|pass(ed)?|changed|binding|interaction"
+)
+FOUND = re.compile(rf"(?!binding|interaction)((strong|weak)(ly)?\W)?({_FOUND})|\*{{1,4}}")
+NOTHING_FOUND = re.compile(
+    rf"(no|not|non|un|in)[\W_]*(sig\w*[\W_]+)?({_FOUND}|change|effect|affected|differen(ce|t)|altered|regulated|de|link)"
+    r"|n\.? ?[sc]\.?|fail(ed)?|miss|stable|same"
+)
 NO_NUMBER = ["", "-", "--", ".", "\u2013", "\u2014", "?", "nd", "n.d.", "none", *words.MISSING]
 
 
@@ -98,19 +106,18 @@ def year(cell: str) -> int:
     return int(found[0]) if found else 0
 
 
-def direction(cell: str) -> str:
-    cell = folded(cell)
-    up = re.match(r"up(\b|_|reg)|increas|induc|over-?express|elevat|high|\u2191|\+$", cell)
-    down = re.match(r"down|decreas|reduc|repress|under-?express|low|\u2193", cell)
-    return "" if re.search(r"\bup\b.*\bdown|\bdown\b.*\bup", cell) else "up" if up else "down" if down else ""
+def plain(cell: str) -> str:
+    """Folded, with one kind of minus, and with 1.0 as 1."""
+    cell = re.sub("^[\u2212\u2013\u2014]", "-", folded(cell))
+    return re.sub(r"^([-+]?\d+)([.,]0*)?(e\+00)?$", r"\1", cell)
 
 
 def label(cell: str) -> float:
     """1 for yes, 0 for no, 2 for any other number, and NaN for anything else."""
-    cell = folded(cell)
-    if cell in YES or re.fullmatch(r"\+?1([.,]0*)?(e\+00)?", cell):
+    cell = plain(cell)
+    if cell in YES or cell in ("1", "+1") or FOUND.fullmatch(cell):
         return 1
-    if cell in NO or re.fullmatch(r"(0|[-\u2212]1)([.,]0*)?(e\+00)?", cell):
+    if cell in NO or cell in ("0", "-0", "-1") or NOTHING_FOUND.fullmatch(cell):
         return 0
     return 2 if words.NUMBER.match(cell) else np.nan
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import pandas as pd
 
+from mirlink import FilePath
 from mirlink.errors import MirlinkError
 from mirlink.loaders import cells, chemistry, words
-from mirlink.loaders.files import File, FilePath, read_files, source_name
+from mirlink.loaders.files import File, read_files, source_name
 from mirlink.loaders.links import distinct_compounds, link_records
 from mirlink.loaders.records import LINK_COLUMNS, Records
 from mirlink.loaders.sheet import Sheet, open_sheet

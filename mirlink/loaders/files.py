@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import os
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -19,7 +20,6 @@ MAX_BYTES = 2**30
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """In order of preference. By its looks alone, UTF-8 with one Greek letter often passes for cp1252."""
-
 
 
 @dataclass
@@ -46,6 +46,8 @@ class File:
 
 def read_file(path: FilePath) -> File:
     """Read a file, plain or gzipped."""
+    if not isinstance(path, str | os.PathLike):
+        raise MirlinkError(f"Cannot read a {type(path).__name__}. Give a file's path or, for a table, a DataFrame.")
     path = Path(path).expanduser()
     try:
         check_size(path.name, path.stat().st_size)

@@ -22,6 +22,8 @@ class Start:
     is_header: bool
     known: int = 0
     """How many of the header's cells are words that readers know."""
+    is_pivot: bool = False
+    """Whether the header is a pivot table's last level, with the first column's name on the row below."""
 
 
 def is_comment(row: list[str]) -> bool:
@@ -34,6 +36,8 @@ def find_start(rows: list[list[str]]) -> Start | None:
     plain = [at for at, row in enumerate(rows) if not is_comment(row) and _filled(row) > 1]
     if not plain:
         return None
+    if pivot := _pivot_header(rows):
+        return pivot
     width = max(Counter(_extent(rows[at]) for at in plain).items(), key=lambda item: item[::-1])[0]
     if named := _named_header(rows, width):
         return named
@@ -52,6 +56,16 @@ def find_start(rows: list[list[str]]) -> Start | None:
         if _stands_out([rows[first - 1][0].lstrip("#/ "), *rows[first - 1][1:]], below):
             return Start(first - 1, True)
     return Start(first, False)
+
+
+def _pivot_header(rows: list[list[str]]) -> Start | None:
+    """As pandas saves one: a row for each level, the first with repeats, and then the name of the index alone."""
+    at = next((at for at, row in enumerate(rows[:5]) if not all(row[1:])), 0)
+    top = rows[0]
+    if at < 2 or top[0] or len(set(top)) == len(top) or _extent(rows[at]) != 1:
+        return None
+    is_data = _names_something([row[0] for row in rows[: at + 1]]) or any(map(words.NUMBER.match, rows[at - 1]))
+    return None if is_data else Start(at - 1, True, 1, is_pivot=True)
 
 
 def _named_header(rows: list[list[str]], width: int) -> Start | None:

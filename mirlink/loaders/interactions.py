@@ -2,10 +2,13 @@
 
 import re
 
+import pandas as pd
+
 from mirlink.errors import MirlinkError
 from mirlink.loaders import cells, words
+from mirlink.loaders.labels import apply_labels
 from mirlink.loaders.links import link_records
-from mirlink.loaders.matrix import is_matrix, read_matrix
+from mirlink.loaders.matrix import is_matrix, read_matrix, with_one_header
 from mirlink.loaders.records import Records
 from mirlink.loaders.sheet import Sheet, Table, open_sheet
 
@@ -14,30 +17,40 @@ NOT_A_NAME = re.compile(
     r"(?i)(up|down)(\W?regulated)?$|(pp|pd|interacts?( with)?|binds?|targets?|sponges?|regulates?|human|mouse|rat)$"
     r"|(homo sapiens|mus musculus|rattus norvegicus)$|MI(MAT)?\d{7}$|pmid\W*\d"
 )
-NOT_A_LABEL = re.compile(r"num|count|vivo|vitro|evidence|note|comment|strand|pval|fdr")
+PARTNER = re.compile("drug|compound|chemical|ingredient|lncrna")
+LIST = r"[;|\n]|, | / | and "
 
 
 def read_interactions(table: Table, between: tuple[str, str], *, columns: tuple[str, str] | None = None) -> Records:
     """Read links between two kinds. ``columns`` gives the two ends' headers, or their numbers from 1."""
     if between not in PAIRS:
         raise MirlinkError(f"Links cannot be between {between}. Use one of {', '.join(map('-'.join, PAIRS))}.")
-    sheet = open_sheet(table)
+    notes: list[str] = []
+    sheet = open_sheet(with_one_header(table, between, notes) if isinstance(table, pd.DataFrame) else table)
+    sheet.notes += notes
     sheet.require_rows("links")
-    index = [0] if sheet.is_row_number(0) else []
-    data = [column for column in sheet.columns if column not in index]
-    if is_matrix(sheet, data, between, columns):
-        return read_matrix(sheet, data, between, columns)
+    data = [column for column in sheet.columns if not sheet.is_row_number(column)]
+    read = read_matrix if is_matrix(sheet, data, between, columns) else _read_edges
+    records = read(sheet, data, between, columns)
+    _note_lists(records, between)
+    return records
+
+
+def _read_edges(sheet: Sheet, data: list[int], between: tuple[str, str], columns: tuple[str, str] | None) -> Records:
     a, b = _chosen_ends(sheet, between, columns) if columns else _find_ends(sheet, data, between)
     if not columns:
         for column, kind in zip((a, b), between, strict=True):
             cells.check_kind(sheet.title, sheet.sample(column), kind)
     sheet.settle(b if between[1] == "ef" else None)
     rest = [column for column in data if column not in (a, b)]
-    label = _apply_label(sheet, rest)
+    label = apply_labels(sheet, rest)
     _name_columns(sheet, [column for column in rest if column != label])
     gene = None
-    if "lncrna" in between and sheet.share(words.LNCRNA_ID, (a, b)[between.index("lncrna")]) > 0.5:
-        gene = sheet.find((*words.GENE_SYMBOL, "lncrna"), rest)
+    if "lncrna" in between:
+        lncrna = (a, b)[between.index("lncrna")]
+        if sheet.share(words.LNCRNA_ID, lncrna) > 0.5 or "transcript" in sheet.keys[lncrna]:
+            gene = sheet.find((*words.GENE_SYMBOL, "gene", "lncrna", *words.GENE_ID), rest)
+    index = [column for column in sheet.columns if column not in data]
     return link_records(sheet, "interactions", between, (a, b), gene=gene, skip=[*index, label])
 
 
@@ -72,6 +85,7 @@ def _find_ends(sheet: Sheet, data: list[int], between: tuple[str, str]) -> tuple
         if kind not in ends and len(alike) == 1:
             ends[kind] = alike[0]
     left = [at for at in textual if at not in ends.values() and sheet.share(NOT_A_NAME, at) < 0.5]
+    left = [at for at in left if not words.role(sheet.header[at]) or PARTNER.search(sheet.keys[at])]
     if not ends and len(left) == 2:
         ends = _by_slight_signs(sheet, left, between)
         left = [at for at in left if at not in ends.values()]
@@ -80,14 +94,22 @@ def _find_ends(sheet: Sheet, data: list[int], between: tuple[str, str]) -> tuple
         if not sheet.has_header and len(left) > 1 and set(ends.values()) <= set(textual[:2]):
             left = left[:1]
             sheet.notes.append(f"Took column {sheet.describe(left[0])} as the {words.KIND_NAMES[kind]}; see --columns.")
+        if not left:
+            raise MirlinkError(
+                f"{sheet.title} has no column for the {words.KIND_NAMES[kind]}, only {_listed(sheet)}. "
+                f'Add a column "{"compound" if kind == "ef" else words.KIND_NAMES[kind]}" that names it in each row. '
+                "If it has one, or is a matrix, check --between and give --columns A,B or --columns rows,columns."
+            )
         if len(left) == 1:
             other = next((other for other, keys in words.KINDS.items() if sheet.keys[left[0]] in keys), kind)
-            if other != kind or sheet.keys[left[0]] in (*words.ALIASES, "disease"):
+            if other != kind or sheet.keys[left[0]] in words.ALIASES:
                 raise MirlinkError(
                     f"{sheet.title} has a column {sheet.describe(left[0])} and none for the {words.KIND_NAMES[kind]}. "
                     "Check --between, or name the two columns with --columns A,B."
                 )
             ends[kind] = left[0]
+            if sheet.has_header:
+                sheet.notes.append(f"Took column {sheet.describe(left[0])} as the {words.KIND_NAMES[kind]}.")
     if len(ends) < 2:
         wanted = " and the ".join(words.KIND_NAMES[kind] for kind in between)
         raise MirlinkError(
@@ -126,41 +148,15 @@ def _listed(sheet: Sheet) -> str:
     return ", ".join(sheet.describe(at) + example(at) for at in sheet.columns[:6]) + ", ..." * (len(sheet.header) > 6)
 
 
-def _apply_label(sheet: Sheet, rest: list[int]) -> int | None:
-    """Find the column that says which rows are links, and set the other rows aside."""
-    labels = {}
-    for column in rest:
-        key = sheet.keys[column]
-        given = cells.text(sheet.column(column))
-        may_be_label = key in ("effect", "regulation", "change") and not given.str.startswith("-").any()
-        if (key in words.DESCRIBING and not may_be_label) or key in words.DRUG or NOT_A_LABEL.search(key):
-            continue
-        values = cells.each(given, cells.label, float)
-        binary, filled = (values < 2).sum(), (given != "").sum()
-        if (
-            binary
-            and 2 * binary >= filled
-            and (key in words.LABEL or ((values == 0).any() and not (values == 2).any()))
-        ):
-            labels[column] = values
-    if not labels:
-        return None
-    label = sheet.find(words.LABEL, labels)
-    if label is None:
-        if len(labels) > 1:
-            raise MirlinkError(
-                f"In {sheet.title}, columns {' and '.join(map(sheet.describe, labels))} could each say which rows are "
-                'links. Head the one that does "label"; if none does, add a column "label" of 1s.'
+def _note_lists(records: Records, between: tuple[str, str]) -> None:
+    for end, kind in zip("ab", between, strict=True):
+        names = records.links[end].drop_duplicates()
+        if kind != "mirna" and len(lists := names[names.str.contains(LIST)]):
+            others = f", and {len(lists) - 1:,} more like it" if len(lists) > 1 else ""
+            records.notes.append(
+                f'Kept "{" ".join(lists.iloc[0][:60].split())}" as one {words.KIND_NAMES[kind]}{others}. '
+                "If it is a list, give each name its own row."
             )
-        (label,) = labels
-        sheet.notes.append(
-            f"Took column {sheet.describe(label)} to say which rows are links. "
-            'If all rows are, add a column "label" of 1s.'
-        )
-    values = labels[label]
-    sheet.set_aside(values == 0, "labelled as not a link")
-    sheet.set_aside(values[values != 0] != 1, "the label is neither 0 nor 1")
-    return label
 
 
 def _name_columns(sheet: Sheet, columns: list[int]) -> None:

@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from mirlink import FilePath
 from mirlink.errors import MirlinkError
 from mirlink.loaders import chemistry
 from mirlink.loaders.compounds import synonyms
-from mirlink.loaders.files import FilePath, read_files, source_name
+from mirlink.loaders.files import read_files, source_name
 from mirlink.loaders.records import ENTITY_COLUMNS, REJECT_COLUMNS, Records, frame
 
 DATABASES = {"cas": "CAS", "drugbank": "DrugBank", "chembl": "ChEMBL", "chebi": "ChEBI"}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from mirlink.loaders import cells, chemistry, words
+from mirlink.loaders import cells, chemistry, directions, words
 from mirlink.loaders.records import ENTITY_COLUMNS, LINK_COLUMNS, Records, frame
 from mirlink.loaders.sheet import Sheet
 
@@ -49,21 +49,21 @@ def link_records(
         values["a"] = cells.text(cells.names(sheet.column(a))).where(lambda name: name != "", values["accession"])
     values["species"] = cells.text(sheet.column(claim(sheet.find(words.SPECIES, free))))
     for name, keys, read, blank in (
-        ("pmid", words.PMID, cells.pmids, ""),
-        ("year", words.YEAR, cells.year, 0),
-        ("direction", words.DIRECTION if between[0] == "mirna" else (), cells.direction, ""),
+        ("pmid", words.PMID, lambda given: cells.each(given, cells.pmids), ""),
+        ("year", words.YEAR, lambda given: cells.each(given, cells.year, "int64"), 0),
+        ("direction", words.DIRECTION if between[0] == "mirna" else (), directions.read, ""),
     ):
         if (column := sheet.find(keys, free)) is not None:
             given = cells.text(sheet.column(column))
-            values[name] = cells.each(given, read, LINK_COLUMNS[name])
+            values[name] = read(given)
             unread = (given != "") & (values[name] == blank)
-            if not unread.any():
-                claim(column)
-            elif name != "direction":
+            if unread.any():
                 sheet.notes.append(
                     f"Column {sheet.describe(column)} has {unread.sum():,} cells with no exact {name}, first on line "
                     f"{sheet.lines[unread][0]}. They are kept as evidence only."
                 )
+            elif name != "direction" or not given.str.contains(r"\s.*\s|\(").any():  # "up in liver" says more than up
+                claim(column)
 
     entities = frame(ENTITY_COLUMNS)
     if between[1] == "ef":

@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from mirlink import FilePath
 from mirlink.errors import MirlinkError
-from mirlink.loaders.files import File, FilePath, read_files, source_name
+from mirlink.loaders.files import File, read_files, source_name
 from mirlink.loaders.records import ENTITY_COLUMNS, REJECT_COLUMNS, Records, frame
 from mirlink.loaders.sequences import fasta_records, is_fasta
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from mirlink import FilePath
 from mirlink.errors import MirlinkError
 from mirlink.loaders import cells, words
 from mirlink.loaders.features import check_rna, name_column
-from mirlink.loaders.files import File, FilePath, read_file
+from mirlink.loaders.files import File, read_file
 from mirlink.loaders.records import ENTITY_COLUMNS, REJECT_COLUMNS, Records, frame
 from mirlink.loaders.sheet import Table, open_sheet
 

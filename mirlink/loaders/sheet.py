@@ -9,9 +9,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from mirlink import FilePath
 from mirlink.errors import MirlinkError
 from mirlink.loaders import words
-from mirlink.loaders.files import File, FilePath, read_file
+from mirlink.loaders.files import File, read_file
 from mirlink.loaders.grid import Grid, Indices, check_cells, file_grids, frame_grid
 from mirlink.loaders.headers import Start, find_start, is_comment
 from mirlink.loaders.records import REJECT_COLUMNS, Records, frame
@@ -32,10 +33,12 @@ class Sheet:
         self.title = name or "The frame"
         self.notes: list[str] = []
         self.rejects: list[pd.DataFrame] = []
-        self.has_header = start.is_header
-        self.rows = rows[start.row + start.is_header :]
+        self.has_header, self.is_pivot = start.is_header, start.is_pivot
+        self.rows = rows[start.row + start.is_header + start.is_pivot :]
         self.rows_read = len(self.rows)
         header = grid.row(rows[start.row]) if start.is_header else []
+        if start.is_pivot:
+            header[0] = grid.row(rows[start.row + 1])[0]
         if start.row:
             self.notes.append(f"Skipped what stands above line {grid.lines[rows[start.row]]} as titles or comments.")
         self._drop_furniture(header)

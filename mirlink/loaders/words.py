@@ -68,6 +68,22 @@ IDENTIFIERS = {
 SCORE = _words("similarity score value weight sim correlation tanimoto")
 ROW_NUMBER = _words("index no nr row rownumber number n unnamed0 x sno")
 ENDS = _words("source target from to node1 node2 a b name1 name2 id1 id2 v1 v2 x1 x2 col1 col2 column1 column2")
+ROLES = {
+    "measure": r"num(ber)?|counts?|strand|rank|sex|gender|age|batch|plate",
+    "denial": r"not|non|fail(ed|s)?|excluded?|rejected|discard(ed)?|decoy|inactive|false|negative",
+    "verdict": r"hits?|results?|outcome|calls?|verdict|pass(ed|es)?|valid(ated|ation)?|confirm(ed|ation)|verified"
+    r"|sig|signif(icant|icance)?|evidence|supported|active|detected|positive|binds?|bound|keep|included?|selected",
+    "context": r"cells?|cellline|tissues?|organ|samples?|diseases?|cancer|tumou?r|phenotype"
+    r"|methods?|assay|platform|notes?|comments?|remarks?|references?|authors?|journal|title|doi"
+    r"|well|replicates?|pathway",
+}
+"""By a word of a header, in order of precedence."""
+AMOUNTS = (
+    r"(log\d*)?(fc|fold|foldchange|ratio)|lfc|log\d*|corr?(elation)?|rho|sign|[pq](val|value|adj)?|fdr"
+    r"|dose|time|hours?|days?"
+)
+"""Measures too, unless another word of the header, or a threshold, makes a verdict of them."""
+UNNAMED = re.compile(r"(column|col|field|unnamed|v|x)?\d*")
 DESCRIBING = {*SPECIES, *PMID, *YEAR, *DIRECTION, *SEQUENCE, *SMILES, *ATC}
 KNOWN = frozenset(
     word
@@ -98,6 +114,16 @@ TOTAL = (
     r"(?i)((sub|grand|row|column)\W?)?(totals?|sum|mean|average|count)"
     r"(\W+(of )?(rows|links|records|pairs))?(\W[\W\d]*)?"
 )
+
+
+def role(header: str) -> str:
+    """What a column that names no end is for: a verdict, the denial of one, a measure, context, or nothing known."""
+    spaced = re.sub(r"(?<=[a-z\d])(?=[A-Z])", " ", header).casefold()
+    found = [*re.findall(r"[^\W_]+", spaced), key(header)]
+    for name, pattern in (*ROLES.items(), ("measure", AMOUNTS)):
+        if any(re.fullmatch(pattern, word) for word in found):
+            return "verdict" if pattern == AMOUNTS and re.search("[<>\u2264\u2265]", header) else name
+    return ""
 
 
 def share(pattern: re.Pattern[str], cells: Sequence[str]) -> float:
