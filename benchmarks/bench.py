@@ -54,7 +54,7 @@ class Bench:
             return Ran(seconds, int(said.split()[-1]) / 2**20, output.read())
 
     def forget(self):
-        """Empty the cache of similarities, seed sites and learnt weights."""
+        """Empty the cache of similarities and learnt weights."""
         shutil.rmtree(self.folder / "mirlink-cache", ignore_errors=True)
 
 

@@ -105,12 +105,6 @@ def find(mirnas: Indices, transcripts: Sequence[str]) -> Matches:
     return Matches(found, owners, types, places, bases, starts, (len(transcripts), len(mirnas)))
 
 
-def counts(network: Network, columns: Indices) -> Floats:
-    """The number of sites of each of the ``TYPES``, for all rows against these columns."""
-    transcripts = network.columns.sequences or [""] * network.shape[1]
-    return find(mature_guides(network.rows), [transcripts[column] for column in columns]).counts().transpose(0, 2, 1)
-
-
 def sites(mirna: str, transcript: str) -> list[Site]:
     """Each site of a mature miRNA in a transcript, from the 5' end. Both are sequences, with U or T."""
     mirna, transcript = (text.upper().replace("T", "U") for text in (mirna, transcript))

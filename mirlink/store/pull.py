@@ -67,8 +67,10 @@ class Pulled:
 
     def known_through(self, rows: Indices, columns: Indices) -> list[str | None]:
         """For each pair, the precursors or mature forms through which it is known, if any."""
-        through = sparse.coo_array(self._relatives[rows].multiply(self._reported.T.tocsr()[columns]))
         names: list[str | None] = [None] * len(rows)
+        if not self.implied.nnz:
+            return names
+        through = sparse.coo_array(self._relatives[rows].multiply(self._reported.T.tocsr()[columns]))
         for pair, relative in sorted(zip(through.row.tolist(), through.col.tolist(), strict=True)):
             names[pair] = ", ".join(filter(None, [names[pair], self.rows.everyone.columns["name"][relative]]))
         return names

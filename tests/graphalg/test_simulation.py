@@ -3,8 +3,8 @@ import pytest
 from rdkit import Chem
 
 from mirlink import MirlinkError
-from mirlink.graphalg.sites import counts
 from mirlink.simulation import simulate
+from tests.graphalg.seed_sites import counts
 
 
 def test_a_study_is_fixed_by_its_seed():

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mirlink.graphalg.sites import TYPES, counts, sites
+from mirlink.graphalg.sites import TYPES, sites
 from tests.graphalg.networks import reported, side
+from tests.graphalg.seed_sites import counts
 
 LET_7 = "UGAGGUAGUAGGUUGUAUAGUU"
 
