@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import neo4j
 import pytest
 from click.testing import CliRunner
+from distributed import LocalCluster
 from hypothesis import HealthCheck, settings
 
 import mirlink
@@ -125,6 +126,16 @@ def studied(shared_place, tmp_path_factory):
     with connected(shared_place) as connection:
         study.load(connection, tmp_path_factory.mktemp("study"))
         yield connection
+
+
+@pytest.fixture(scope="module")
+def workers():
+    """A real Dask cluster of two worker processes."""
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
+    with LocalCluster(
+        **options, dashboard_address=None, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}
+    ) as local:
+        yield local
 
 
 class Command:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import product
 from math import nan
 
 import numpy as np
@@ -55,9 +56,11 @@ class Calibration:
         linked_rows = np.append(self.linked_rows, False).take(rows, mode="clip")
         linked_columns = np.append(self.linked_columns, False).take(columns, mode="clip")
         result = np.full(scores.shape, nan)
-        for (row, column), curve in self.curves.items():
-            own = (linked_rows == row) & (linked_columns == column)
-            result[own] = curve.steps[np.searchsorted(curve.bars, scores[own], side="right")]
+        for row, column in product((True, False), repeat=2):
+            # Where too few entities were left with no link to have a curve of their own, that of the rest serves.
+            if curve := self.curves.get((row, column)) or self.curves.get((True, True)):
+                own = (linked_rows == row) & (linked_columns == column)
+                result[own] = curve.steps[np.searchsorted(curve.bars, scores[own], side="right")]
         return result
 
 

@@ -192,7 +192,7 @@ def _worksheets(file: File) -> Iterator[Grid]:
         for about in book.sheets_metadata:
             if about.visible != calamine.SheetVisibleEnum.Visible or about.typ != calamine.SheetTypeEnum.WorkSheet:
                 continue
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
             check_cells(file.name, (sheet.total_height + 1) * (sheet.total_width + 1))
             rows = sheet.to_python(skip_empty_area=False)
             for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:

@@ -7,7 +7,6 @@ import time
 
 import numpy as np
 import pytest
-from distributed import LocalCluster
 
 from mirlink import MirlinkError
 from mirlink.graphalg import ensemble, parallel
@@ -23,15 +22,6 @@ def eager(monkeypatch):
     monkeypatch.setattr(parallel, "WORTH_THREADS", 0)
     monkeypatch.setattr(parallel, "WORTH_PROCESSES", 0)
     monkeypatch.setattr("joblib.cpu_count", lambda: 2)
-
-
-@pytest.fixture(scope="module")
-def workers():
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
-    with LocalCluster(
-        **options, dashboard_address=None, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}
-    ) as local:
-        yield local
 
 
 def test_a_small_job_stays_in_the_calling_thread():

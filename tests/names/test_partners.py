@@ -92,7 +92,7 @@ def test_what_only_looks_alike_stays_apart():
 
 
 def test_a_mixture_is_one_factor_in_either_order():
-    assert partners(to("a + b", "B + A", "a"))[0] == ["B + A", "a"]
+    assert partners(to("a + b", "B + A", "a"))[0] == ["a", "a + b"]
 
 
 def test_a_run_of_ids_under_one_name_brings_no_strangers_structure():

@@ -1,7 +1,5 @@
 """The public sets, end to end."""
 
-import pytest
-
 from tests.real_data import DATA, needs_data
 
 pytestmark = needs_data
@@ -13,8 +11,8 @@ def test_all_five_sets_load_and_the_papers_methods_predict(graph, place, cli, mo
     assert (accounts["lncrnasnp2"]["links_added"], accounts["lncrnasnp2"]["set_aside"]) == (38_161, 82_712 - 38_161)
     rows = place.cypher("MATCH ()-[r:REPORTED {source: 'sm2mir'}]->() RETURN count(DISTINCT r.line) AS kept")
     assert rows[0]["kept"] + accounts["sm2mir"]["set_aside"] == accounts["sm2mir"]["rows_read"] == 4_989
-    human = graph.matrix("mirna-ef").links
-    assert (human.shape[0], human.nnz) == (664, pytest.approx(2_400, abs=10))
+    human = graph.matrix("mirna-ef")
+    assert (human.links.nnz, human.rows.str.startswith("MIMAT").sum(), len(human.rows)) == (2_400, 664, 665)
     assert graph.matrix("mirna-lncrna").links.shape == (256, 3_132)
 
     cli.rows("predict", "mirna-ef", "--method", "brwmll")

@@ -1,12 +1,14 @@
 """Predicting, and asking about the predictions."""
 
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from mirlink import MirlinkError
+from mirlink.graphalg import ranking
 from mirlink.kinds import PAIRS
 from tests import study
 
@@ -177,6 +179,18 @@ def test_a_users_function_is_evaluated_and_stored(studied):
     )
     with pytest.raises(MirlinkError, match="shape"):
         studied.predict("mirna-ef", lambda network: np.zeros((2, 2)))
+
+
+def test_a_cluster_gives_the_same_results(studied, cli, workers, tmp_path, monkeypatch):
+    monkeypatch.setattr(ranking, "BLOCK_CELLS", 100)
+    scheduler = ["--scheduler", workers.scheduler_address]
+    for name, options in ("there", scheduler), ("here", []):
+        shutil.rmtree(studied.folder / "mirlink-cache", ignore_errors=True)
+        cli.rows("predict", "mirna-lncrna", "--scores", tmp_path / f"{name}.csv", *options)
+    assert (tmp_path / "there.csv").read_bytes() == (tmp_path / "here.csv").read_bytes()
+    evaluate = ["evaluate", "mirna-lncrna", "--method", "spm", "--split", "pairs"]
+    assert cli.rows(*evaluate, *scheduler) == cli.rows(*evaluate)
+    assert workers.scheduler.n_tasks > 20
 
 
 def test_the_network_is_described_and_its_modules_stored(studied, shared_place, cli):
