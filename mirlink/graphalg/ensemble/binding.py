@@ -8,6 +8,10 @@ from mirlink.graphalg.sites import FLANK, TYPES, UNKNOWN, Matches, find, mature_
 
 NEAR = (15, 60, 250)
 """Distances, in bases, within which the site of a known partner counts as near."""
+WITHOUT_M8 = 0.25
+"""The weight of a 7mer-A1 site beside a 7mer-m8 or an 8mer, so that a pair's context is that of its strongest sites."""
+WHOLE = 1000
+"""Sites are counted in whole thousandths, so that running sums round alike in any block."""
 TAIL = slice(9, 21)
 """The miRNA's bases that may pair beyond the seed."""
 LOOPS = range(-1, 5)
@@ -25,10 +29,11 @@ def site_signals(network: Network, rows: Indices, columns: Indices, known: spars
     strong = np.flatnonzero(matches.types)
     mirnas, owners, places = matches.mirnas[strong], matches.transcripts[strong], matches.places[strong]
     cells = owners * len(rows) + mirnas
+    strengths = np.where(matches.types[strong] >= TYPES.index("7mer-m8"), 1, WITHOUT_M8)
 
     def best(values: Floats) -> Floats:
         result = np.zeros(matches.shape, dtype=np.float32)
-        np.maximum.at(result.ravel(), cells, values.astype(np.float32))
+        np.maximum.at(result.ravel(), cells, (values * strengths).astype(np.float32))
         return result
 
     lengths = np.array([len(sequences[column]) for column in columns])
@@ -41,25 +46,27 @@ def site_signals(network: Network, rows: Indices, columns: Indices, known: spars
     signals["from the 5' end"] = best(np.log1p(offsets) / 8)
     signals["from the 3' end"] = best(np.log1p(lengths[owners] - offsets) / 8)
 
-    # Sites are bound in clusters, where the transcript is open.
+    # Sites are bound in clusters, where the transcript is open. A link is shared among the sites that could explain it,
+    # and a strong site of a studied miRNA that has no link shows where the transcript is closed.
     linked = known.astype(bool).toarray()
     bound = linked.ravel()[cells]
-    tallies = np.bincount(cells[bound], minlength=1)
-    shares = np.zeros(len(cells))
-    shares[bound] = 1 / tallies[cells[bound]]
-    marked = np.zeros(len(matches.bases) + 1, dtype=np.int64)
-    np.maximum.at(marked, places[bound] + 1, (shares[bound] * 1000).astype(np.int64))
-    marked = marked.cumsum()
+    shares = strengths[bound] / np.bincount(cells[bound], strengths[bound])[cells[bound]]
+    opened, closed = np.zeros((2, len(matches.bases) + 1), dtype=np.int64)
+    np.maximum.at(opened, places[bound] + 1, (shares * WHOLE).astype(np.int64))
+    closed[places[(network.row_degrees[rows] > 0)[mirnas] & (strengths == 1)] + 1] = WHOLE
+    closed[opened > 0] = 0
+    signals["known site at the same place"] = best(opened[places + 1] / WHOLE)
+    running = opened.cumsum(), closed.cumsum()
     for reach in NEAR:
         first = np.maximum(places - reach, matches.starts[owners])
         last = np.minimum(places + reach, matches.starts[owners] + lengths[owners])
-        around = marked[last] - marked[first] - (marked[places + 1] - marked[places])
-        signals[f"known sites within {reach}"] = best(np.log1p(around / 500))
+        used, unused = ((sums[last] - sums[first] - sums[places + 1] + sums[places]) / WHOLE for sums in running)
+        signals[f"known sites within {reach}"] = best(np.log1p(2 * used))
+        signals[f"share of sites bound within {reach}"] = best(np.log1p(10 * (used + 0.2) / (used + unused + 1)))
     strongly = counts[1:].any(axis=0)
     signals["share of sites bound"] = np.log(((linked & strongly).sum(axis=1) + 0.5) / (strongly.sum(axis=1) + 5))[
         :, None
     ]
-    signals["known site at the same place"] = best((marked[places + 1] - marked[places]) / 1000)
     return signals
 
 
