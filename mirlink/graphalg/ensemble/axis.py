@@ -7,7 +7,7 @@ from scipy import sparse
 
 from mirlink.graphalg.ensemble import kinds
 from mirlink.graphalg.ensemble.kinds import Name, Values
-from mirlink.graphalg.ensemble.neighbours import GROUPS, PROFILE, SEED_PROFILE, Cosine, seed_groups
+from mirlink.graphalg.ensemble.neighbours import GROUPS, PROFILE, PROFILE_NEIGHBOURS, SEED_PROFILE, Cosine, seed_groups
 from mirlink.graphalg.ensemble.traits import traits
 from mirlink.graphalg.matrices import reciprocal
 from mirlink.graphalg.network import Floats, Indices, Side
@@ -41,7 +41,7 @@ class Axis:
         own = {name: values[these] for name, values in self._own.items()}
         voters = {}
         nearest = {measure: matrix[these] for measure, matrix in self._neighbours.items()}
-        nearest |= {measure: cosine.nearest(these) for measure, cosine in self.profiles.items()}
+        nearest |= {measure: cosine.nearest(these, PROFILE_NEIGHBOURS) for measure, cosine in self.profiles.items()}
         for measure, matrix in nearest.items():
             kind = kinds.PATTERNS if measure in self.profiles else kinds.similar(self._side)
             numbers, weights = self._ballot(measure, matrix)

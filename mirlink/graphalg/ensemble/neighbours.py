@@ -13,6 +13,8 @@ from mirlink.graphalg.similarity import seeds, views
 from mirlink.graphalg.view import without
 
 NEIGHBOURS = 40
+PROFILE_NEIGHBOURS = 100
+"""Many entities have the very same links, and would leave no room for any that add something."""
 PROFILE, SEED_PROFILE = "profile", "profile of seeds"
 GROUPS = ("seed", "family", "hairpin", "gene")
 """The measures by which two entities are alike or not, with nothing between."""
@@ -52,11 +54,11 @@ class Cosine:
         if self.approximate:
             self._columns = largest(self._columns, int(MOST_COMPARISONS / counts.sum())).astype(np.float32)
 
-    def nearest(self, these: Indices) -> sparse.csr_array:
+    def nearest(self, these: Indices, count: int = NEIGHBOURS) -> sparse.csr_array:
         def best(some: Indices) -> sparse.csr_array:
             block = self._rows[some] @ self._columns
             crowded = block.nnz > 0.1 * np.prod(block.shape)
-            return largest(without(block.toarray() if crowded else block, some), NEIGHBOURS)
+            return largest(without(block.toarray() if crowded else block, some), count)
 
         return stacked(best(these[part]) for part in row_blocks(len(these), self._rows.shape[0], cells=10_000_000))
 

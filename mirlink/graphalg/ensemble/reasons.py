@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from mirlink.graphalg.ensemble.neighbours import GROUPS, PROFILE, Cosine, by_features
+from mirlink.graphalg.ensemble.neighbours import GROUPS, PROFILE, PROFILE_NEIGHBOURS, Cosine, by_features
 from mirlink.graphalg.network import Network, Side
 
 
@@ -35,7 +35,7 @@ def support(network: Network, row: int, column: int, n: int = 5) -> list[Support
 
 def _similar(side: Side, links: sparse.csr_array, entity: int, partner: int) -> list[tuple[int, str, float]]:
     nearest = {name: matrix[[entity]] for name, matrix in by_features(side, np.diff(links.indptr) > 0).items()}
-    nearest[PROFILE] = Cosine(links).nearest(np.array([entity]))
+    nearest[PROFILE] = Cosine(links).nearest(np.array([entity]), PROFILE_NEIGHBOURS)
     linked = set(links[:, [partner]].nonzero()[0].tolist())
     # Measures have different scales, so neighbours are compared by their place in each.
     found = sorted(
