@@ -11,6 +11,9 @@ from threadpoolctl import threadpool_limits
 from mirlink import MirlinkError
 from mirlink.graphalg import ensemble, parallel
 from mirlink.graphalg.ensemble import neighbours, ridge
+from mirlink.graphalg.ensemble.binding import site_signals
+from mirlink.graphalg.ensemble.learner import Learner
+from mirlink.graphalg.ensemble.shortlist import Shortlist
 from mirlink.graphalg.ensemble.training import learnt_from
 from mirlink.graphalg.evaluation import evaluate
 from mirlink.graphalg.metrics import measure
@@ -163,6 +166,47 @@ def test_the_record_leads_only_where_folds_of_publications_favour_it(literature)
     fold = folds(literature, "publications", 3)[0]
     ours, popular = (measure(fold, fit(fold.training, 0).scores) for fit in (ensemble.fit, degree))
     assert ours.recall_at_10 > 0.95 * popular.recall_at_10
+
+
+def test_only_likely_pairs_stay_above_the_shortlist():
+    name = ("guide", "record")
+    picks, signals = Shortlist(Learner({name: 1.0}, 0.0, {}), 0.0), {name: -np.arange(30.0)[None]}
+    chances = np.linspace(0.001, 0.002, 30)[None].copy()
+    chances[0, [20, 21, 22]] = 0.5, 0.03, 0.02
+    everyone = np.ones(30, dtype=bool)
+    scores = picks.reordered(signals, chances, everyone, picks.marks(signals, chances, everyone, everyone))[0]
+    assert np.argsort(-scores)[:14].tolist() == [20, *range(10), 21, 22, 29]
+    assert scores[20] == 0.5
+
+
+@pytest.fixture(scope="module")
+def families():
+    """Rows 0 to 59 are linked in fours, so a column with one link has it to one of the last ten rows."""
+    random, entries = np.random.default_rng(0), []
+    for column in range(900):
+        fours = random.choice(15, 2, replace=False)
+        rows = (4 * fours[:, None] + np.arange(4)).ravel() if column % 3 else [60 + random.integers(10)]
+        entries += [(row, column, 0, 0) for row in rows]
+    return reported(entries, side("mirna", 70), side("lncrna", 900))
+
+
+@pytest.mark.parametrize(("split", "favoured"), [("pairs", range(60, 70)), ("columns", range(60))])
+def test_an_unlinked_entity_resembles_the_least_linked_only_where_links_were_missed(families, split, favoured):
+    network = folds(families, split)[0].training
+    scores = ensemble.fit(network, 0).scores(np.flatnonzero(network.column_degrees == 0)[:1])[:, 0]
+    assert set(np.argsort(-scores)[:10]) <= set(favoured)
+
+
+def test_a_site_among_unused_ones_counts_for_less():
+    mirnas = ["UGAGGUAGUAGGUUGUAUAGUU", "UAGCUUAUCAGACUGAUGUUGA", "UGGAAUGUAAAGAAGUAUGUAU"]
+    asked, unused = "CUACCUCA", "AUAAGCUA"
+    transcripts = [asked + "G" * 10 + unused + "G" * 400, asked + "G" * 410 + unused, "GGGG"]
+    rows, columns = side("mirna", 3, sequences=mirnas), side("lncrna", 3, sequences=transcripts)
+    for studied, lower in ((1, True), (2, False)):
+        network = reported([(studied, 2, 0, 0)], rows, columns)
+        signals = site_signals(network, np.arange(3), np.arange(3), network.links.T.tocsr())
+        near, far = signals["share of sites bound within 60"][:2, 0]
+        assert near < far if lower else near == far > 0
 
 
 def test_links_of_the_third_kind_rank_a_new_row():

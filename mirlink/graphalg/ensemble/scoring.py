@@ -9,6 +9,8 @@ from scipy.special import expit
 from mirlink.graphalg.ensemble import kinds
 from mirlink.graphalg.ensemble.kinds import Values, picked
 from mirlink.graphalg.ensemble.learner import one_thread
+from mirlink.graphalg.ensemble.newcomers import Expectations
+from mirlink.graphalg.ensemble.shortlist import Marks
 from mirlink.graphalg.ensemble.signals import Signals, neighbours_of
 from mirlink.graphalg.ensemble.training import Learnt
 from mirlink.graphalg.network import Floats, Indices, Mask, Network
@@ -29,7 +31,7 @@ class _Scored:
     scores: Floats
     signals: Values
     candidates: Mask
-    marks: tuple[Floats, Floats] | None
+    marks: Marks | None
 
 
 class Scorer:
@@ -38,10 +40,7 @@ class Scorer:
     def __init__(self, network: Network, learnt: Learnt, large: bool) -> None:
         self._learners, self._shortlist = learnt.learners, learnt.shortlist
         self._linked_rows, self._linked_columns = network.row_degrees > 0, network.column_degrees > 0
-        factors = learnt.new_rows.factors(network.rows, network.row_degrees)
-        # By whether the column has a link. A link between two newcomers is discounted for their size only once.
-        self._row_factors = {True: factors, False: np.where(self._linked_rows, 1, factors / learnt.new_rows.size)}
-        self._column_factors = learnt.new_columns.factors(network.columns, network.column_degrees)
+        self._expected = Expectations(network, learnt.new_rows, learnt.new_columns)
         neighbours = neighbours_of(network)
         with one_thread("blas"):
             self.signals = Signals(network, neighbours, np.arange(network.shape[0]))
@@ -70,9 +69,9 @@ class Scorer:
             worths = expit(learner.full(mixed, count).astype(float))
         else:
             worths = PASSED_OVER * expit(learner.quick(mixed, (count,)).astype(float))
-        worths *= self._row_factors[bool(self._linked_columns[column])][row] * self._column_factors[column]
-        if self._shortlist and block.marks and self._linked_rows[row]:
-            worths = self._shortlist.lifted(mixed, worths, block.marks[0][0], block.marks[1][0])
+        worths *= self._expected.factors(np.array([column]))[0, row]
+        if self._shortlist and block.marks:
+            worths = self._shortlist.reordered(mixed, worths[None], self._linked_rows[[row]], block.marks)
         shares = _shapley(worths.reshape(len(present), -1).mean(axis=1), present)
         ordered = dict(sorted(zip(players, shares, strict=True), key=lambda item: -item[1]))
         return {kinds.BASELINE: float(block.scores[0, row]) - sum(ordered.values()), **ordered}
@@ -80,6 +79,7 @@ class Scorer:
     def _block(self, columns: Indices) -> _Scored:
         signals, known = self.signals.block(columns), self.signals.known[columns].astype(bool).toarray()
         scores, candidates = np.zeros(known.shape), np.ones(known.shape, dtype=bool)
+        factors = self._expected.factors(columns)
         if self._row_bars is not None:
             scores = self._quick(signals, columns)
             wanted = min(max(FEWEST_CANDIDATES, int(SHARE_OF_ROWS * known.shape[1])), known.shape[1])
@@ -90,12 +90,11 @@ class Scorer:
             asked = candidates & (self._linked_rows == row) & (self._linked_columns[columns] == column)[:, None]
             if len(cells := np.flatnonzero(asked)):
                 chances = expit(learner.full(picked(signals, known.shape, cells), len(cells)).astype(float))
-                down, across = np.divmod(cells, known.shape[1])
-                scores[down, across] = chances * self._row_factors[column][across] * self._column_factors[columns[down]]
+                scores.put(cells, chances * factors.take(cells))
         if self._shortlist is None:
             return _Scored(scores, signals, candidates, None)
         marks = self._shortlist.marks(signals, scores, ~known, self._linked_rows)
-        scores = np.where(self._linked_rows, self._shortlist.lifted(signals, scores, *marks), scores)
+        scores = self._shortlist.reordered(signals, scores, self._linked_rows, marks)
         return _Scored(scores, signals, candidates, marks)
 
     def _quick(self, signals: Values, columns: Indices) -> Floats:
@@ -107,10 +106,8 @@ class Scorer:
                 lines = signals
                 if len(down) < len(columns):
                     lines = {name: values[down] if len(values) > 1 else values for name, values in signals.items()}
-                scores[down] += expit(learner.quick(lines, (len(down), len(across)))) * (
-                    across * self._row_factors[column]
-                )
-        scores *= self._column_factors[columns, None]
+                scores[down] += expit(learner.quick(lines, (len(down), len(across)))) * across
+        scores *= self._expected.factors(columns)
         scores[self.signals.known[columns].nonzero()] = 0
         return scores
 

@@ -1,10 +1,11 @@
 """Puts what the next publication is likely to report among each column's best.
 
 A model of hidden pairs learns above all to finish the lists that were published, while the next publication often
-follows the rows' track record. Where it does, a column's first places go by chance, and the next ones by record.
+follows the rows' track record. Where it does, a column's few likely pairs come first, and the best by record next.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
@@ -18,10 +19,23 @@ from mirlink.graphalg.network import Floats, Mask, Side
 
 BY_CHANCE, BY_RECORD = 3, 10
 """A column's first places, and the length of the shortlist that follows them. The two often overlap."""
+LIKELY = 0.04
+"""The chance that a pair needs to keep one of the first places. Below it, the pair gives way to the shortlist."""
 WEIGHTS = {RECORD: 1.0, ABUNDANCE: 0.3, PULL: 0.6}
 RISE, FALL = 0.05, 8
 """How steeply the log-odds follow the merit above the shortlist's last, and below it."""
+GAP = 0.01
+"""In log-odds, between the next place's chance and the shortlist's last. The pairs that give way fit into it."""
 LEAST = 1e-30
+
+
+class Marks(NamedTuple):
+    """For each column of a block."""
+
+    bar: Floats
+    """The merit that earns a place on the shortlist."""
+    level: Floats
+    """The chance that goes with that place."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +45,18 @@ class Shortlist:
     record: Learner
     heed: float
 
-    def marks(self, signals: Values, chances: Floats, unknown: Mask, linked_rows: Mask) -> tuple[Floats, Floats]:
-        """For each column of a block: the merit that earns a place, and the chance that goes with that place."""
+    def marks(self, signals: Values, chances: Floats, unknown: Mask, linked_rows: Mask) -> Marks:
         merits = np.where(unknown & linked_rows, self._merits(signals, chances), -1 / LEAST)
-        return _at_place(merits, BY_RECORD), _at_place(chances * unknown, BY_CHANCE + 1)
+        return Marks(_at_place(merits, BY_RECORD), _at_place(chances * unknown, BY_CHANCE + 1))
 
-    def lifted(self, signals: Values, chances: Floats, bar: Floats, level: Floats) -> Floats:
-        """The chances, raised to just above the level where the merit reaches the bar."""
-        lead = self._merits(signals, chances) - bar
-        steps = np.where(lead < 0, FALL * lead, RISE * np.minimum(lead, 5))
-        return np.maximum(chances, expit(logit(level) + 0.01 + steps))
+    def reordered(self, signals: Values, chances: Floats, linked_rows: Mask, marks: Marks) -> Floats:
+        """The chances, with the shortlist just above the level, and the pairs that give way to it in between."""
+        level = logit(marks.level)
+        lead = self._merits(signals, chances) - marks.bar
+        listed = expit(level + GAP + np.where(lead < 0, FALL * lead, RISE * 5 * np.tanh(lead / 5)))
+        behind = expit(level + GAP * (1 - marks.level / np.maximum(chances, LEAST)))
+        gives_way = (marks.level < chances) & (chances < LIKELY)
+        return np.maximum(np.where(gives_way, behind, chances), listed * linked_rows)
 
     def _merits(self, signals: Values, chances: Floats) -> Floats:
         return self.record.quick(signals, chances.shape) + self.heed * np.log(np.maximum(chances, LEAST))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mirlink.graphalg.ensemble.learner import Learner, learn, learnable, one_thread, rule_of_thumb
-from mirlink.graphalg.ensemble.newcomers import Newcomers, newcomers
+from mirlink.graphalg.ensemble.newcomers import Newcomers, lacking_links, newcomers
 from mirlink.graphalg.ensemble.rehearsal import (
     ASKS,
     ENTITIES,
@@ -62,10 +62,11 @@ def _train(network: Network, seed: int) -> Learnt:
         )
         picks = shortlist(next_papers, learners[PAIRS], network.columns) if next_papers and learners else None
         kept = [[fold.training for fold in own] for split, own in folds.items() if split != ENTITIES]
-        new_rows = newcomers(network.rows, network.row_degrees, ([one.row_degrees for one in own] for own in kept))
-        new_columns = newcomers(
-            network.columns, network.column_degrees, ([one.column_degrees for one in own] for own in kept)
-        )
+        lacking = lacking_links(examples[PAIRS], learners[PAIRS]) if learners else 0
+        rows = [[one.row_degrees for one in own] for own in kept]
+        columns = [[one.column_degrees for one in own] for own in kept]
+        new_rows = newcomers(network.rows, network.row_degrees, rows, lacking)
+        new_columns = newcomers(network.columns, network.column_degrees, columns, lacking)
     by_links = {ASKS[question]: learner for question, learner in learners.items()}
     if missing := set(ASKS.values()) - set(by_links):
         signals = Signals(network, neighbours, np.arange(network.shape[0])).block(np.arange(1))
