@@ -1,20 +1,9 @@
 """Refuses a job that cannot fit in memory, before it starts."""
 
-from pathlib import Path
-
 from mirlink.errors import MirlinkError
+from mirlink.machine import available_memory
 
-CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 ALWAYS_FITS = 2**27
-
-
-def available_memory() -> int:
-    """The bytes that are free, and no more than a container allows."""
-    import psutil
-
-    limit = CONTAINER_LIMIT.read_text().strip() if CONTAINER_LIMIT.exists() else ""
-    free = psutil.virtual_memory().available
-    return min(free, int(limit)) if limit.isdigit() else free
 
 
 def require_memory(needed: float, job: str, instead: str) -> None:

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from mirlink.errors import MirlinkError
 from mirlink.graphalg.network import Floats, Indices
+from mirlink.machine import workers
 from mirlink.progress import track
 
 T = TypeVar("T")
@@ -18,7 +19,6 @@ Matrix = Any
 
 BLOCK_CELLS = 2_000_000
 LONG_LOOP = 20
-MOST_THREADS = 4
 
 
 def checked(
@@ -132,9 +132,12 @@ def stacked(blocks: Iterable[sparse.csr_array]) -> sparse.csr_array:
 
 
 def in_threads(work: Callable[[Any], T], items: Sequence[Any], description: str = "") -> list[T]:
-    """Map work that runs outside the interpreter's lock. OMP_NUM_THREADS limits it, as it does BLAS."""
+    """Map a kernel's work, which runs outside the interpreter's lock and may write to shared arrays.
+
+    So, unlike ``parallel.run``, it never goes to a cluster. OMP_NUM_THREADS limits it, as it does BLAS.
+    """
     allowed = os.environ.get("OMP_NUM_THREADS", "")
-    threads = min(int(allowed) if allowed.isdigit() else os.cpu_count() or 1, MOST_THREADS, len(items))
+    threads = min(int(allowed) if allowed.isdigit() else len(items), len(items), workers())
     if threads < 2:
         return list(_shown(map(work, items), description, len(items)))
     pool = ThreadPoolExecutor(threads)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
+from mirlink import machine
 from mirlink.errors import MirlinkError
 from mirlink.progress import track
 
@@ -16,8 +17,6 @@ Outcome = TypeVar("Outcome")
 
 WORTH_THREADS, WORTH_PROCESSES = 0.2, 10.0
 """Seconds of work left, from which it is shared out."""
-MOST_WORKERS = 4
-"""On this machine. Each holds a block or a fold in memory."""
 AHEAD = 8
 """Results for each worker that may wait for a slow reader."""
 PATIENCE = 10
@@ -87,10 +86,9 @@ def _outcomes(function: Callable[[Item], Outcome], items: Sequence[Item], proces
 
 
 def _on_all_cores(function: Callable[[Item], Outcome], items: Sequence[Item], processes: bool) -> Iterator[Outcome]:
-    from joblib import cpu_count
     from threadpoolctl import threadpool_limits
 
-    workers = min(cpu_count(), MOST_WORKERS)
+    workers = machine.workers()
     if not processes:
         with threadpool_limits(1, "blas"):
             yield from _shared_out(function, items, workers, backend="threading")

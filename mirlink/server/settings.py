@@ -4,15 +4,11 @@ import os
 import re
 import socket
 from contextlib import ExitStack, suppress
-from pathlib import Path
-
-import psutil
 
 from mirlink.errors import MirlinkError
+from mirlink.machine import total_memory
 from mirlink.server.home import HOST, State
 from mirlink.server.release import Release
-
-CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def free_ports(*wished: int) -> list[int]:
@@ -36,19 +32,11 @@ def _bind(probe: socket.socket, port: int) -> bool:
     return False
 
 
-def machine_megabytes() -> int:
-    """The machine's memory, or the container's if that is less."""
-    total = psutil.virtual_memory().total
-    with suppress(OSError, ValueError):
-        total = min(total, int(CONTAINER_LIMIT.read_text()))
-    return total >> 20
-
-
 def heap_megabytes() -> int:
     """A quarter of the machine, from 512 MB to 4 GB, unless MIRLINK_HEAP says otherwise."""
     chosen = os.environ.get("MIRLINK_HEAP", "").strip()
     if not chosen:
-        return min(max(machine_megabytes() // 4, 512), 4096)
+        return min(max((total_memory() >> 20) // 4, 512), 4096)
     if not (size := re.fullmatch(r"(\d+(?:\.\d+)?) ?([mg])(?:i?b)?", chosen.lower())):
         raise MirlinkError(f"MIRLINK_HEAP is {chosen!r}, which is not a size. Write it like 800m or 6g.")
     return round(float(size[1]) * (1024 if size[2] == "g" else 1))
@@ -79,7 +67,7 @@ def configuration(release: Release, state: State) -> str:
         ),
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
-        "server.memory.pagecache.size": f"{min(max(machine_megabytes() // 8, 64), 2048)}m",
+        "server.memory.pagecache.size": f"{min(max((total_memory() >> 20) // 8, 64), 2048)}m",
         **release.settings,
     }
     lines = ["# Written by mirlink at each start: changes here are lost.", *map("=".join, settings.items())]

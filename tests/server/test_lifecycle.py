@@ -15,6 +15,7 @@ import psutil
 import pytest
 
 from mirlink import MirlinkError
+from mirlink.machine import total_memory
 from mirlink.server import Server, cache_folder, settings
 from mirlink.server.release import NEO4J
 from tests.own_server import own_server
@@ -137,7 +138,7 @@ def test_a_wrong_password_is_named_and_deleting_it_keeps_the_graph(server):
 
 
 def test_a_server_that_will_not_start_says_why(fresh, monkeypatch):
-    monkeypatch.setenv("MIRLINK_HEAP", f"{settings.machine_megabytes() * 4}m")
+    monkeypatch.setenv("MIRLINK_HEAP", f"{(total_memory() >> 20) * 4}m")
     with pytest.raises(MirlinkError, match=r"did not start: .*memory.*\n.*MIRLINK_HEAP.*console.log"):
         fresh.start()
     assert not fresh.status()["running"]
@@ -169,7 +170,7 @@ def test_the_heap_can_be_chosen(monkeypatch, chosen, megabytes):
 
 def test_the_heap_follows_a_containers_limit(monkeypatch, tmp_path):
     (tmp_path / "memory.max").write_text(f"{3 << 30}\n")
-    monkeypatch.setattr(settings, "CONTAINER_LIMIT", tmp_path / "memory.max")
+    monkeypatch.setattr("mirlink.machine.CONTAINER_LIMIT", tmp_path / "memory.max")
     monkeypatch.delenv("MIRLINK_HEAP", raising=False)
     assert settings.heap_megabytes() == 768
     monkeypatch.setenv("MIRLINK_HEAP", "lots")
