@@ -35,6 +35,7 @@ def apply_labels(sheet: Sheet, rest: list[int]) -> int | None:
         direction = sheet.find(words.DIRECTION, rest)
         if direction is not None:
             _drop_unchanged(sheet, direction)
+        _note_blank_verdicts(sheet, rest)
         found = _likeliest(sheet, [at for at in rest if at == direction or sheet.keys[at] not in words.DESCRIBING])
     if found is None:
         return None
@@ -42,6 +43,13 @@ def apply_labels(sheet: Sheet, rest: list[int]) -> int | None:
     sheet.set_aside(found.values == 0, "labelled as not a link")
     sheet.set_aside(found.values[found.values != 0] != 1, "the label is neither 0 nor 1")
     return None if found.is_evidence else found.column
+
+
+def _note_blank_verdicts(sheet: Sheet, columns: list[int]) -> None:
+    for at in columns:
+        is_headed = sheet.keys[at] in words.LABEL or words.role(sheet.header[at]) == "verdict"
+        if is_headed and (cells.text(sheet.column(at)) == "").all():
+            sheet.notes.append(f"Column {sheet.describe(at)} is empty, so it sets no row aside.")
 
 
 def _likeliest(sheet: Sheet, columns: list[int]) -> Verdicts | None:

@@ -1,4 +1,4 @@
-"""Links given as a matrix of 0s and 1s, or of 0s, 1s and -1s."""
+"""Links given as a matrix of 0s and 1s, of 0s, 1s and -1s, or of ups and downs."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mirlink.errors import MirlinkError
-from mirlink.loaders import cells, words
+from mirlink.loaders import cells, directions, words
 from mirlink.loaders.records import ENTITY_COLUMNS, LINK_COLUMNS, Records, frame
 from mirlink.loaders.sheet import Sheet
 
@@ -43,6 +43,18 @@ def _require_one_each(title: str, names: pd.Index) -> None:
         )
 
 
+def _direction(cell: str) -> str:
+    """High and low are left out: in a matrix they may be levels, or grades of evidence."""
+    return "" if re.search("(?i)high|low", cell) else directions.in_words(cell)
+
+
+def _holds_names(sheet: Sheet, column: int) -> bool:
+    if not cells.holds_names(sheet, column):
+        return False
+    texts = [cell for cell in sheet.sample(column) if np.isnan(cells.label(cell))]
+    return bool(words.role(sheet.header[column])) or 2 * sum(bool(_direction(cell)) for cell in texts) <= len(texts)
+
+
 def is_matrix(sheet: Sheet, data: list[int], between: tuple[str, str], columns: tuple[str, str] | None) -> bool:
     """Whether the header, rather than a second column, names the links' other ends."""
     if columns:
@@ -50,7 +62,9 @@ def is_matrix(sheet: Sheet, data: list[int], between: tuple[str, str], columns: 
     if not sheet.has_header or len(data) < 2:
         return False
     ends = {*words.LABEL, *words.SCORE, *words.DESCRIBING, *words.KINDS[between[0]], *words.KINDS[between[1]]} - {"y"}
-    textual = [at for at in data[:20] if cells.holds_names(sheet, at)]
+    # A lone column of ups and downs is more likely headed by a word for direction than by a compound.
+    holds_names = _holds_names if len(data) > 2 else cells.holds_names
+    textual = [at for at in data[:20] if holds_names(sheet, at)]
     others = [at for at in data[:20] if at not in (textual or data[:1])]
     if words.kind_of([sheet.header[at] for at in others]):
         return True
@@ -62,7 +76,7 @@ def is_matrix(sheet: Sheet, data: list[int], between: tuple[str, str], columns: 
 
 def read_matrix(sheet: Sheet, data: list[int], between: tuple[str, str], columns: tuple[str, str] | None) -> Records:
     """Each link counts as a row read."""
-    textual = [at for at in {*data[:20], *data[-5:]} if cells.holds_names(sheet, at)]
+    textual = [at for at in {*data[:20], *data[-5:]} if _holds_names(sheet, at)]
     if not textual:
         raise MirlinkError(f"{sheet.title} has no column of names. Put a name at the start of each row.")
     side = min(textual, key=lambda at: (words.kind_of(sheet.sample(at)) not in between, at))
@@ -75,6 +89,8 @@ def read_matrix(sheet: Sheet, data: list[int], between: tuple[str, str], columns
     encoded = sheet.block(body).dictionary_encode()
     spelt = encoded.dictionary.to_pylist()
     meaning = np.array([0 if cell.casefold() in cells.NO_NUMBER else cells.label(cell) for cell in spelt], np.float16)
+    said = np.array([_direction(cell) if np.isnan(value) else "" for cell, value in zip(spelt, meaning, strict=True)])
+    meaning[said != ""] = 1
     codes = encoded.indices.to_numpy().reshape(len(sheet), len(body))
     if len(odd := np.argwhere(~(meaning < 2)[codes])):
         row, column = odd[0]
@@ -87,8 +103,9 @@ def read_matrix(sheet: Sheet, data: list[int], between: tuple[str, str], columns
     if sheet.is_pivot:
         _require_one_each(sheet.title, pd.Index(header))
     a_in_rows = columns[0] == "rows" if columns else _first_kind_in_rows(sheet, side, header[:200].tolist(), between)
-    down = _down(sheet, spelt, meaning)
-    linked, lines = ((meaning == 1) | down)[codes], sheet.lines
+    signed = _down(sheet, spelt, meaning)
+    said = np.where(signed, "down", np.where((said == "") & signed.any(), "up", said))
+    linked, lines = ((meaning == 1) | signed)[codes], sheet.lines
     sheet.set_aside(~linked.any(axis=1), "no link in this row")
     cells.require_names(sheet, side, between[not a_in_rows])
     sheet.require_rows("a 1 for each link")
@@ -97,8 +114,8 @@ def read_matrix(sheet: Sheet, data: list[int], between: tuple[str, str], columns
     ends = [sheet.column(side).array.take(rows), header.array.take(across)][:: 1 if a_in_rows else -1]
     sheet.rows_read += len(rows) - len(sheet)
     links = frame(LINK_COLUMNS, line=sheet.lines[rows], a=ends[0], b=ends[1])
-    if down.any():
-        signs = np.where(down[codes[kept][rows, across]], "down", "up")
+    if (said != "").any():
+        signs = said[codes[kept][rows, across]]
         links["direction" if between[0] == "mirna" else "reported_direction"] = pd.Series(signs, dtype="str")
     compounds = links.drop_duplicates("b") if between[1] == "ef" else links[:0]
     entities = frame(ENTITY_COLUMNS, line=compounds["line"], name=compounds["b"], kind="ef")

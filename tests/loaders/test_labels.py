@@ -149,7 +149,12 @@ def test_a_signed_matrix_and_its_edge_list_agree(signs):
     signs = [1, 0, -1, *signs]
     names = [f"miR-{number}" for number in range(len(signs))]
     wanted = [[name, "up" if sign > 0 else "down"] for name, sign in zip(names, signs, strict=True) if sign]
-    for columns in ({"cisplatin": signs}, {"drug": "cisplatin", "direction": signs}):
+    spelt = [("n.s.", "Up-regulated", "down")[sign] for sign in signs]
+    for columns in (
+        {"cisplatin": signs},
+        {"cisplatin": spelt, "hypoxia": ""},
+        {"drug": "cisplatin", "direction": signs},
+    ):
         links = read_interactions(pd.DataFrame({"miRNA": names, **columns}), EF).links
         assert links[["a", "direction"]].to_numpy().tolist() == wanted
 
@@ -167,6 +172,9 @@ def test_a_matrix_of_only_1_and_minus_1_is_ambiguous(write):
         "miRNA,Hit\nmiR-1,1\nmiR-2,0\n",
         "miRNA,Hit,log2FC\nmiR-1,1,2.5\nmiR-2,0,0.1\n",
         "miRNA,Result\nmiR-1,hit\nmiR-2,no hit\n",
+        "miRNA,Regulation\nmiR-1,up\nmiR-2,down\n",
+        "miRNA,Expression\nmiR-1,up\nmiR-2,down\n",
+        "miRNA,Response\nmiR-1,up\nmiR-2,down\n",
         "miRNA,cell line\nmiR-1,HeLa\nmiR-2,A549\n",
         "miRNA,Tissue,Direction\nmiR-1,liver,up\nmiR-2,lung,down\n",
     ],
@@ -226,3 +234,9 @@ def test_a_table_is_a_path_or_a_frame(table):
     ):
         with pytest.raises(MirlinkError, match="DataFrame"):
             read()
+
+
+@pytest.mark.parametrize("header", ["Hit", "label"])
+def test_an_empty_verdict_keeps_every_row_and_is_named(screen, header):
+    records = screen(header, ",,")
+    assert kept(records) == "012" and records.notes == [f'Column "{header}" is empty, so it sets no row aside.']
