@@ -121,7 +121,7 @@ def race_predictions(bench):
         )
         expected = peer.evaluate(total)
         peer.run("MATCH ()-[r:PREDICTED]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 20000 ROWS")
-        provenance = pull.provenance(database, ["mirna-lncrna"], [], "Homo sapiens", [])
+        provenance = pull.provenance(database, ["mirna-lncrna"], [], pull.Scope("Homo sapiens", [], []))
         edges = results.Edges(starts, ends, values, {"method": "ensemble"})
         _, ours_s = timed(lambda: results.write(database, "Run", [{}], provenance, edges))
     agreement = require(peer.evaluate(total) == expected, "same count and checksum")

@@ -1,7 +1,7 @@
 """What every method is given: a link matrix, its evidence, and the features of both sides."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
@@ -78,21 +78,21 @@ class Side:
     def plus(self, **features: Any) -> "Side":
         """The side with one more entity at its end, which has only these features: one value for each field named."""
         size = len(self)
-        fields: dict[str, Any] = {
+        changes: dict[str, Any] = {
             name: [*(getattr(self, name) or [blank] * size), features.get(name, blank)]
             for name, blank in (dict.fromkeys(_LISTS, "") | {"atc": ()}).items()
             if name in features or getattr(self, name) is not None
         }
         if "precursor" in features or self.precursor is not None:
             held = np.zeros(size, dtype=bool) if self.precursor is None else self.precursor
-            fields["precursor"] = np.append(held, features.get("precursor", False))
+            changes["precursor"] = np.append(held, features.get("precursor", False))
         if self.expression is not None:
-            fields["expression"] = np.pad(self.expression, ((0, 1), (0, 0)), constant_values=np.nan)
+            changes["expression"] = np.pad(self.expression, ((0, 1), (0, 0)), constant_values=np.nan)
         for name in ("produces", "other_links"):
             if (matrix := getattr(self, name)) is not None:
-                fields[name] = matrix.copy()
-                fields[name].resize((size + 1, matrix.shape[1] + (name == "produces")))
-        return replace(self, **fields)
+                changes[name] = matrix.copy()
+                changes[name].resize((size + 1, matrix.shape[1] + (name == "produces")))
+        return replace(self, **changes)
 
     def take(self, members: Indices) -> "Side":
         """The side with only these entities, in this order."""
@@ -165,6 +165,12 @@ class Network:
     @cached_property
     def column_degrees(self) -> Indices:
         return np.bincount(self.links.indices, minlength=self.shape[1])
+
+    @property
+    def contents(self) -> list[Any]:
+        """All that a method can see, as the inputs of a result on a shelf."""
+        names = [one.name for one in fields(Side) if one.name not in ("shelf", "memo")]
+        return [*([getattr(side, name) for name in names] for side in (self.rows, self.columns)), self.reports]
 
     def keeping(self, reports: Mask) -> "Network":
         """The same entities with only these reports: a fold's training data."""

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +11,7 @@ from scipy import sparse
 from mirlink.errors import MirlinkError
 from mirlink.graphalg.network import Indices, Mask, Network, Reports, Shelf, Side, incidence
 from mirlink.kinds import LABELS, STORED_PAIRS, Pair
-from mirlink.store import catalog, features, links, results, state
+from mirlink.store import features, links, results, state
 from mirlink.store.database import Database, Row
 from mirlink.store.links import Entities
 
@@ -19,13 +20,26 @@ COMMON_FORM = 0.2
 
 
 @dataclass(frozen=True)
-class Selection:
-    """The links to learn from."""
+class Scope:
+    """The species and the sources to work on."""
 
-    pair: Pair
     species: str
     sources: Sequence[Row]
     """Those that the user named; if none, all."""
+    held: Sequence[Row]
+    """All that are loaded."""
+
+    @property
+    def by_preference(self) -> list[Row]:
+        """For features: side information first, then in the order of loading, and those that the user named last."""
+        return sorted(self.held, key=lambda source: (source in self.sources, not source["side_information"]))
+
+
+@dataclass(frozen=True)
+class Selection(Scope):
+    """The links to learn from."""
+
+    pair: Pair
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,13 +92,13 @@ class Pulled:
 
 def reported(database: Database, selection: Selection, with_features: bool = True) -> tuple[list[Entities], Reports]:
     """All entities of both kinds, and the selected reports between them."""
-    held, pair = catalog.sources(database), selection.pair
+    pair = selection.pair
     everyone = [entities_of(database, kind, selection.species, with_features) for kind in pair.kinds]
-    own = reports_of(database, everyone[0], everyone[1], selection.species, selection.sources or held, held)
+    own = reports_of(database, everyone[0], everyone[1], selection)
     if pair.drugs_only:
         own = own.where(np.array(everyone[1].columns["drug"], dtype=bool)[own.columns])
     if not len(own):
-        raise no_links(selection, held)
+        raise no_links(selection)
     return everyone, own
 
 
@@ -93,19 +107,17 @@ def network(
 ) -> Pulled:
     """The entities that have a link or a feature, or whose key is in ``include``."""
     pair, species = selection.pair, selection.species
-    held = catalog.sources(database)
-    chosen = selection.sources or held
     everyone, own = reported(database, selection)
     shape = len(everyone[0]), len(everyone[1])
-    every = reports_of(database, everyone[0], everyone[1], species, held, held) if selection.sources else own
+    every = reports_of(database, everyone[0], everyone[1], replace(selection, sources=())) if selection.sources else own
     third = links.entities(database, pair.third, species, ()) if other_links else None
 
     sides, axes = [], []
     for entities, ends in zip(everyone, (own.rows, own.columns), strict=True):
         linked = np.bincount(ends, minlength=len(entities)) > 0
-        side = features.side(database, entities, species, linked, by_preference(held, selection.sources), shelf)
+        side = features.side(database, entities, species, linked, selection.by_preference, shelf)
         if third is not None:
-            side = replace(side, other_links=_other_links(database, entities, third, species, chosen, held))
+            side = replace(side, other_links=_links_between(database, entities, third, selection)[0])
         wanted = linked | _has_features(side, linked)
         if entities.kind == "ef" and pair.drugs_only:
             wanted &= np.array(entities.columns["drug"])
@@ -120,23 +132,25 @@ def network(
         Network(sides[0], sides[1], own).take(axes[0].members, axes[1].members),
         axes[0],
         axes[1],
-        provenance(database, pairs, pair.kinds, species, selection.sources),
+        provenance(database, pairs, pair.kinds, selection),
         incidence(every.rows, every.columns, shape)[:, axes[1].members],
         sparse.csr_array(produces + produces.T)[axes[0].members],
     )
 
 
-def sides(database: Database, selection: Selection, shelf: Shelf) -> Iterator[tuple[Side, Indices, sparse.csr_array]]:
-    """For each kind: its entities, their nodes, and their links to both other kinds. The pair plays no part."""
-    held, species = catalog.sources(database), selection.species
-    everyone = {kind: entities_of(database, kind, species) for kind in LABELS}
+def sides(database: Database, scope: Scope, shelf: Shelf) -> Iterator[tuple[Side, Indices, sparse.csr_array]]:
+    """For each kind: its entities, their nodes, and their links to both other kinds."""
+    everyone = {kind: entities_of(database, kind, scope.species) for kind in LABELS}
+    found: dict[str, list[sparse.csr_array | None]] = {kind: [] for kind in everyone}
+    for one, other in combinations(everyone, 2):
+        forwards, backwards = _links_between(database, everyone[one], everyone[other], scope)
+        found[one].append(forwards)
+        found[other].append(backwards)
     for kind, entities in everyone.items():
-        others = [other for name, other in everyone.items() if name != kind]
-        found = [_other_links(database, entities, other, species, selection.sources or held, held) for other in others]
-        parts = [sparse.csr_array((len(entities), 0)), *(part for part in found if part is not None)]
+        parts = [sparse.csr_array((len(entities), 0)), *(part for part in found[kind] if part is not None)]
         matrix = sparse.hstack(parts, format="csr")
         linked = np.diff(matrix.indptr) > 0
-        side = features.side(database, entities, species, linked, by_preference(held, selection.sources), shelf)
+        side = features.side(database, entities, scope.species, linked, scope.by_preference, shelf)
         if len(members := np.flatnonzero(linked | _has_features(side, linked))):
             yield side.take(members), entities.nodes[members], matrix[members]
 
@@ -146,34 +160,25 @@ def entities_of(database: Database, kind: str, species: str, with_features: bool
     return links.entities(database, kind, species, [*wanted, "drug"] if kind == "ef" else wanted)
 
 
-def reports_of(
-    database: Database, rows: Entities, columns: Entities, species: str, chosen: Sequence[Row], held: Sequence[Row]
-) -> Reports:
-    sources = [source for source in chosen if source.get("pair") == f"{rows.kind}-{columns.kind}"]
-    return links.reports(database, rows, columns, species, sources, held)
+def reports_of(database: Database, rows: Entities, columns: Entities, scope: Scope) -> Reports:
+    sources = [source for source in scope.sources or scope.held if source.get("pair") == f"{rows.kind}-{columns.kind}"]
+    return links.reports(database, rows, columns, scope.species, sources, scope.held)
 
 
-def by_preference(held: Sequence[Row], named: Sequence[Row]) -> list[Row]:
-    """For features: side information first, then in the order of loading, and the sources that the user named last."""
-    return sorted(held, key=lambda source: (source in named, not source["side_information"]))
-
-
-def provenance(
-    database: Database, pairs: Sequence[str], kinds: Sequence[str], species: str, named: Sequence[Row]
-) -> results.Provenance:
+def provenance(database: Database, pairs: Sequence[str], kinds: Sequence[str], scope: Scope) -> results.Provenance:
     """For a result made from these pairs' links, of the sources named or of all, and these kinds' features."""
-    names = [source["name"] for source in named] or ["*"]
+    species, names = scope.species, [source["name"] for source in scope.sources] or ["*"]
     reads = [f"{pair}|{species}|{name}" for pair in sorted(pairs) for name in names]
     reads += [f"{kind}|{'' if kind == 'ef' else species}|*" for kind in kinds]
     inputs = state.digests(database)["inputs"]
     used = {part.split("|", 2)[2] for part in results.parts_read(inputs, reads)}
-    sources = [source for source in catalog.sources(database) if source["name"] in used]
+    sources = [source for source in scope.held if source["name"] in used]
     return results.Provenance(reads, results.fingerprint(inputs, reads), sources)
 
 
-def no_links(selection: Selection, held: Sequence[Row]) -> MirlinkError:
+def no_links(selection: Selection) -> MirlinkError:
     pair = selection.pair
-    holders = [source["name"] for source in held if source.get("pair") == pair.stored]
+    holders = [source["name"] for source in selection.held if source.get("pair") == pair.stored]
     if not holders:
         example = {"mirna-ef": " or `mirlink load dataset sm2mir`", "mirna-lncrna": " or `mirlink load dataset eplmi`"}
         fix = f"Load some with `mirlink load interactions FILE --between {pair}`{example.get(pair.stored, '')}."
@@ -183,15 +188,17 @@ def no_links(selection: Selection, held: Sequence[Row]) -> MirlinkError:
     return MirlinkError(f"There is no {pair} link for {selection.species} to work on.\n{fix}")
 
 
-def _other_links(
-    database: Database, entities: Entities, third: Entities, species: str, chosen: Sequence[Row], held: Sequence[Row]
-) -> sparse.csr_array | None:
-    forwards = Pair.parse(f"{entities.kind}-{third.kind}").rows == entities.kind
-    rows, columns = (entities, third) if forwards else (third, entities)
-    found = reports_of(database, rows, columns, species, chosen, held)
-    own, others = (found.rows, found.columns) if forwards else (found.columns, found.rows)
-    partners, others = np.unique(others, return_inverse=True)
-    return incidence(own, others, (len(entities), len(partners))) if len(found) else None
+def _links_between(database: Database, one: Entities, other: Entities, scope: Scope) -> list[sparse.csr_array | None]:
+    """For each of two kinds, all its entities by their partners of the other; None if there is no link."""
+    if Pair.parse(f"{one.kind}-{other.kind}").rows != one.kind:
+        return _links_between(database, other, one, scope)[::-1]
+    found = reports_of(database, one, other, scope)
+
+    def matrix(entities: Entities, own: Indices, others: Indices) -> sparse.csr_array | None:
+        partners, others = np.unique(others, return_inverse=True)
+        return incidence(own, others, (len(entities), len(partners))) if len(found) else None
+
+    return [matrix(one, found.rows, found.columns), matrix(other, found.columns, found.rows)]
 
 
 def _has_features(side: Side, linked: Mask) -> Mask:

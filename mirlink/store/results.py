@@ -11,6 +11,7 @@ import pandas as pd
 
 from mirlink import __version__
 from mirlink.cypher import statement
+from mirlink.derive import digests
 from mirlink.store import bulk, catalog, cleanup, state
 from mirlink.store.database import Database, Row, Step
 
@@ -37,7 +38,7 @@ class Edges:
 
 def fingerprint(inputs: Mapping[str, int], reads: Collection[str]) -> str:
     """A digest of the parts read. It is a sum, so it does not depend on how the rows were ordered or split."""
-    return f"{sum(inputs[part] for part in parts_read(inputs, reads)) % 2**63:016x}"
+    return f"{digests.total(inputs[part] for part in parts_read(inputs, reads)):016x}"
 
 
 def parts_read(inputs: Mapping[str, int], reads: Collection[str]) -> list[str]:

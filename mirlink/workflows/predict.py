@@ -11,7 +11,6 @@ import pyarrow as pa
 
 from mirlink import FilePath
 from mirlink.errors import MirlinkError
-from mirlink.graphalg.calibration import calibrate
 from mirlink.graphalg.limits import require_memory
 from mirlink.graphalg.network import Floats, Indices, Network
 from mirlink.graphalg.parallel import cluster
@@ -56,7 +55,7 @@ def predict(
         network = data.network
         _check_size(network, top)
         model = choice.fit(network, seed)
-        calibration = calibrate(network, choice.fit, model, seed, top)
+        calibration = choice.calibration(network, model, seed, top)
         with _scores_file(file, network) as on_block:
             best = Ranker(network, model, data.known, data.implied).best(top, on_block)
         rows, columns = best["row"].to_numpy(), best["column"].to_numpy()

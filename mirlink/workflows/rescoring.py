@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mirlink.graphalg.calibration import Calibration, calibrate
+from mirlink.graphalg.calibration import Calibration
 from mirlink.graphalg.model import Model
 from mirlink.graphalg.network import Indices, Network
 from mirlink.graphalg.parallel import run as in_parallel
@@ -50,7 +50,7 @@ class Rerun:
 
     @cached_property
     def calibration(self) -> Calibration:
-        return calibrate(self.data.network, self.choice.fit, self.model, self.run["seed"], self.run["top"])
+        return self.choice.calibration(self.data.network, self.model, self.run["seed"], self.run["top"])
 
     def model_for(self, wider: Network) -> Model:
         """For the network with more entities. The ensemble applies what it learnt, so scores keep their scale."""

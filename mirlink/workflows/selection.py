@@ -13,6 +13,7 @@ from scipy import sparse
 
 from mirlink import methods
 from mirlink.errors import MirlinkError
+from mirlink.graphalg.calibration import Calibration, calibrate
 from mirlink.graphalg.matrices import dense
 from mirlink.graphalg.model import Model
 from mirlink.graphalg.network import Network
@@ -48,6 +49,13 @@ class Choice:
     def properties(self) -> Row:
         return {"method": self.name, "parameters": json.dumps(self.parameters, sort_keys=True, default=str)}
 
+    def calibration(self, network: Network, model: Model, seed: int, top: int) -> Calibration:
+        """From the shelf, if a built-in method has been judged on this network before."""
+        compute = partial(calibrate, network, self.fit, model, seed, top)
+        if not self.built_in:
+            return compute()
+        return network.rows.shelf.fetch("calibration", [network.contents, self.properties, seed, top], compute)
+
 
 def choose(method: str | ScoringFunction, parameters: Mapping[str, Any]) -> Choice:
     if isinstance(method, str):
@@ -68,10 +76,14 @@ def _fit_own(function: ScoringFunction, parameters: Mapping[str, Any], network: 
     return Model(lambda columns: dense(matrix[:, columns]))
 
 
-def select(database: Database, pair: str, species: str, sources: str | Sequence[str]) -> pull.Selection:
+def scope(database: Database, species: str, sources: str | Sequence[str]) -> pull.Scope:
     held = catalog.sources(database)
     named = [source_names.find(held, name) for name in ([sources] if isinstance(sources, str) else sources)]
-    return pull.Selection(Pair.parse(pair), Species().checked(species or HUMAN), [one for one in held if one in named])
+    return pull.Scope(Species().checked(species or HUMAN), [one for one in held if one in named], held)
+
+
+def select(database: Database, pair: str, species: str, sources: str | Sequence[str]) -> pull.Selection:
+    return pull.Selection(**vars(scope(database, species, sources)), pair=Pair.parse(pair))
 
 
 def properties_of(selection: pull.Selection, seed: int) -> Row:

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any, TypeVar
 
 import joblib
-import numpy as np
 
 from mirlink import graphalg
 
@@ -58,4 +58,5 @@ class DiskShelf:
 def _code() -> str:
     """A digest of the algorithms, so that no result outlives the code that made it."""
     files = sorted(Path(graphalg.__file__).parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest() + np.__version__
+    libraries = " ".join(map(version, ("numpy", "scikit-learn")))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest() + libraries

@@ -32,7 +32,7 @@ def similarity(
         raise MirlinkError(f"--neighbours must be from 1 to {MOST_NEIGHBOURS}, not {neighbours}.")
     counts, parts = [], []
     with workspace.locked() as database:
-        chosen = selection.select(database, "mirna-ef", species, sources)
+        chosen = selection.scope(database, species, sources)
         for side, nodes, links in pull.sides(database, chosen, DiskShelf(workspace.folder)):
             for measure, nearest in neighbourhoods(side, links, neighbours, structure).items():
                 edges = sparse.coo_array(nearest)
@@ -45,7 +45,7 @@ def similarity(
             raise MirlinkError(f"There is nothing to compare for {chosen.species}. Load links or features first.")
         table = pd.concat(parts, ignore_index=True)
         result = {"slot": chosen.species, "species": chosen.species, "neighbours": neighbours, "structure": structure}
-        provenance = pull.provenance(database, STORED_PAIRS, list(LABELS), chosen.species, chosen.sources)
+        provenance = pull.provenance(database, STORED_PAIRS, list(LABELS), chosen)
         written = results.Edges(table["start"], table["end"], table[["measure", "score"]], {"species": chosen.species})
         results.write(database, "Similarity", [result], provenance, written)
     return counts

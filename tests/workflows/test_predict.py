@@ -159,6 +159,15 @@ def test_a_newcomer_is_ranked_and_nothing_is_stored(studied, shared_place, cli, 
     assert shared_place.snapshot(without=()) == before
 
 
+def test_precision_is_measured_once_for_a_run(studied, monkeypatch):
+    best = studied.predict("mirna-ef").query("known_through.isna()").iloc[0]
+    monkeypatch.setattr("mirlink.workflows.selection.calibrate", lambda *_: pytest.fail("measured again"))
+    pair = studied.explain(best["source_name"], best["target_name"]).iloc[0]
+    assert pair["precision"] == pytest.approx(best["precision"])
+    assert studied.top(smiles="CCO")["precision"].notna().all()
+    studied.delete_run(best["run"])
+
+
 def shared_partners(network):
     return network.links @ network.links.T @ network.links
 

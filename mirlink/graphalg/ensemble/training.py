@@ -1,9 +1,7 @@
 """What the ensemble learns from a network."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import version
-from typing import Any
 
 import numpy as np
 
@@ -22,7 +20,7 @@ from mirlink.graphalg.ensemble.rehearsal import (
 )
 from mirlink.graphalg.ensemble.shortlist import Shortlist, shortlist
 from mirlink.graphalg.ensemble.signals import Signals, neighbours_of
-from mirlink.graphalg.network import Network, Side
+from mirlink.graphalg.network import Network
 from mirlink.graphalg.parallel import run
 from mirlink.graphalg.splits import kin
 
@@ -41,12 +39,7 @@ class Learnt:
 
 def learnt_from(network: Network, seed: int) -> Learnt:
     """From the shelf, if this network has been learnt before."""
-    inputs = [_features(network.rows), _features(network.columns), network.reports, seed, version("scikit-learn")]
-    return network.rows.shelf.fetch("ensemble", inputs, lambda: _train(network, seed))
-
-
-def _features(side: Side) -> list[Any]:
-    return [getattr(side, field.name) for field in fields(side) if field.name not in ("shelf", "memo")]
+    return network.rows.shelf.fetch("ensemble", [network.contents, seed], lambda: _train(network, seed))
 
 
 def _train(network: Network, seed: int) -> Learnt:
