@@ -1,7 +1,8 @@
 """Takes a miRNA's name apart, without asking whether there is such a miRNA."""
 
 import re
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from mirlink.names.text import plain, squeeze
@@ -16,6 +17,7 @@ _NAME = re.compile(
     re.IGNORECASE,
 )
 _ARM = re.compile(r"(?<!\d)[35]p$|\*$")
+_LOCUS = re.compile(r"(?<=\d)-\d+$|(?<=\d[a-z])\d+$|(?<=\d[a-z]{2})\d+$")
 _CLUSTER = re.compile(r"cluster|~|\D17/92|(?:mir|let)-?\d+[a-z]*-(?:1[2-9]|[2-9]\d|\d{3})(?![\d]*p\b)", re.IGNORECASE)
 _BETWEEN_MEMBERS = re.compile(r"/|(?:[,;+&|]| and )(?= ?(?:\w{3}-)?(?:mir|let)-?\d)", re.IGNORECASE)
 _MERGED = re.compile(r"(?P<head>.*?(?:mir|let)-?)(?P<number>\d+)(?P<letter>[a-z]*)", re.IGNORECASE)
@@ -58,6 +60,23 @@ def parse(name: str, prefixes: Container[str]) -> Spelling:
     else:
         form = PRECURSOR if word == "mir" or rest[:1].isdigit() else UNDECIDED
     return Spelling(prefix, family + tail, form) if prefix in prefixes else Spelling("", prefix + family + tail, form)
+
+
+def products(precursors: Mapping[int, str], matures: Mapping[int, str]) -> list[tuple[int, int]]:
+    """Which of one species' precursors give which mature miRNAs, by name alone: mir-16-1 gives miR-16-5p."""
+
+    def stem(name: str) -> str:
+        return parse(re.sub(r"(?i)^(?!mir|let|lin|lsy|pr[ei]-)[a-z]{3,5}\d?-", "", name), ()).stem
+
+    by_stem = defaultdict(list)
+    for place, name in matures.items():
+        by_stem[_ARM.sub("", stem(name)).rstrip("-")].append(place)
+    return [
+        (place, mature)
+        for place, name in precursors.items()
+        for own in dict.fromkeys([stem(name), _LOCUS.sub("", stem(name))])
+        for mature in by_stem.get(own, ())
+    ]
 
 
 def is_cluster(name: str) -> bool:

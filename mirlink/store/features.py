@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from mirlink.cypher import statement
 from mirlink.graphalg.network import Floats, GivenSimilarity, Mask, Shelf, Side, incidence
 from mirlink.kinds import LABELS
+from mirlink.names.mirna_spelling import products
 from mirlink.store import archive
 from mirlink.store.database import Database, Row
 from mirlink.store.links import Entities, joined
@@ -30,10 +32,7 @@ def side(
     }
     if "precursor" in fields:
         fields["precursor"] = np.array(fields["precursor"])
-        (found,) = database.read(statement("pull.produces"), species=species)
-        starts, ends = entities.places(found["starts"]), entities.places(found["ends"])
-        kept = (starts >= 0) & (ends >= 0)
-        fields["produces"] = incidence(starts[kept], ends[kept], (len(entities), len(entities)))
+        fields["produces"] = _produces(database, entities, species)
 
     tables = {
         source["key"]: entities.places(_read(database, "profiled", source, kind)[0]["nodes"])
@@ -59,6 +58,18 @@ def side(
         if (chosen := _preferred(rivals, linked)) in matrices:
             given[measure] = matrices[chosen]
     return Side(kind, entities.columns["id"], entities.columns["name"], **fields, given=given, shelf=shelf)
+
+
+def _produces(database: Database, entities: Entities, species: str) -> sparse.csr_array:
+    """Precursors by mature forms. A precursor whose forms miRBase has not given gets those of its name."""
+    (found,) = database.read(statement("pull.produces"), species=species)
+    pairs = np.column_stack([entities.places(found["starts"]), entities.places(found["ends"])])
+    pairs = pairs[(pairs >= 0).all(axis=1)]
+    names, precursors = entities.columns["name"], np.array(entities.columns["precursor"])
+    if unknown := {at: names[at] for at in np.setdiff1d(np.flatnonzero(precursors), pairs[:, 0]).tolist()}:
+        named = products(unknown, {at: names[at] for at in np.flatnonzero(~precursors).tolist()})
+        pairs = np.vstack([pairs, np.array(named, dtype=np.int64).reshape(-1, 2)])
+    return incidence(pairs[:, 0], pairs[:, 1], (len(entities), len(entities)))
 
 
 def _preferred(members: dict[str, Any], linked: Mask) -> str | None:

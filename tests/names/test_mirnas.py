@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from mirlink.derive import derive
 from mirlink.names import lookup
-from mirlink.names.mirna_spelling import is_cluster, members
+from mirlink.names.mirna_spelling import is_cluster, members, products
 from tests.names.support import entities, links, mirbase, notes, pairs_of
 
 FIVE, THREE, HAIRPIN = "MIMAT0000076", "MIMAT0004494", "MI0000077"
@@ -164,3 +164,25 @@ def test_a_locus_number_names_the_precursor():
     assert pairs == [("MI0000070", "x")]
     assert "locus number" in notes(graph)
     assert looked_up(graph, "hsa-miR-16-1") == ["MI0000070"]
+
+
+@pytest.mark.parametrize(
+    ("precursor", "forms"),
+    [
+        ("MIR21", ["miR-21-3p", "hsa-miR-21*"]),
+        ("hsa-mir-16-1", ["hsa-miR-16-1-3p", "hsa-miR-16-5p"]),
+        ("hsa-let-7a-2", ["hsa-let-7a"]),
+        ("hsa-mir-1", []),
+    ],
+)
+def test_a_precursors_forms_by_name(precursor, forms):
+    matures = [
+        "miR-21-3p",
+        "hsa-miR-21*",
+        "hsa-miR-16-1-3p",
+        "hsa-miR-16-2-3p",
+        "hsa-miR-16-5p",
+        "hsa-let-7a",
+        "let-7b-5p",
+    ]
+    assert [matures[at] for _, at in products({0: precursor}, dict(enumerate(matures)))] == forms
