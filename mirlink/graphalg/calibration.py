@@ -20,6 +20,8 @@ FEWEST_HITS, FEWEST_SUGGESTIONS = 10, 50
 """What each step of a precision curve rests on."""
 SAMPLE_PAIRS, FEWEST_COLUMNS = 1_500_000, 500
 """A larger network is judged on a sample of its columns."""
+DEPTH = 10
+"""Few newcomers are held out, and one that is asked about may score below all their best, so more of each counts."""
 CLEARLY = 2
 """Standard errors."""
 NEWCOMERS = 0.1
@@ -34,6 +36,9 @@ class Curve:
     """The score from which each step but the first holds."""
     steps: Floats
 
+    def at(self, scores: Floats) -> Floats:
+        return self.steps[np.searchsorted(self.bars, scores, side="right")]
+
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
@@ -43,6 +48,8 @@ class Calibration:
     linked_columns: Mask
     curves: Mapping[tuple[bool, bool], Curve] = field(default_factory=dict)
     """By whether the row and the column have a link."""
+    once_studied: Mapping[int, Curve] = field(default_factory=dict)
+    """For a new row (0) or column (1) that is sure to be studied, so that its scores lack ``Model.studied``."""
     split: str | None = None
     auc: float = nan
     recall_at_10: float = nan
@@ -60,7 +67,7 @@ class Calibration:
             # Where too few entities were left with no link to have a curve of their own, that of the rest serves.
             if curve := self.curves.get((row, column)) or self.curves.get((True, True)):
                 own = (linked_rows == row) & (linked_columns == column)
-                result[own] = curve.steps[np.searchsorted(curve.bars, scores[own], side="right")]
+                result[own] = curve.at(scores[own])
         return result
 
 
@@ -81,16 +88,14 @@ def calibrate(network: Network, fit: Callable[[Network, int], Model], model: Mod
         offered &= trial.ranked_rows[:, None]
     if trial.ranked_columns is not None:
         offered &= trial.ranked_columns[columns]
-    block = Block.of(replace(fold, rows=np.arange(network.shape[0])), columns, np.where(offered, scores, -np.inf))
+    block = Block.of(fold, columns, np.where(offered, scores, -np.inf))
     now = _scores(model, columns, network.shape[0]).T
     curves = _curves(network, fold, columns, block, now, top)
-    return _judged(
-        replace(unknown, curves=curves, split=split), fold, columns, np.where(offered, scores, scores.min() - 1)
-    )
+    found = replace(unknown, curves=curves, once_studied=_once_studied(network, fold, columns, block, trial, top))
+    return _judged(replace(found, split=split), fold, columns, np.where(offered, scores, scores.min() - 1))
 
 
 def _held_out(network: Network, random: np.random.Generator) -> tuple[str, Fold] | None:
-    """The fold's rows and columns are all that the run ranks, but for those that a fold of pairs hides whole."""
     reports, seed = network.reports, int(random.integers(2**31))
     if np.count_nonzero(reports.publications) * 2 > len(reports) and "publications" in allowed(network):
         # One long list can be most of a fold, so the fold of middling size is the most telling.
@@ -102,12 +107,9 @@ def _held_out(network: Network, random: np.random.Generator) -> tuple[str, Fold]
         return None
     ties = tied_reports(network)
     withheld = random.permutation(ties.max() + 1)[ties] % 5 == 0
-    ranked = []
     for side, ends in ((network.rows, reports.rows), (network.columns, reports.columns)):
-        whole = random.random(len(side))[kin(side)] < NEWCOMERS
-        withheld |= whole[ends]
-        ranked.append(np.flatnonzero(~whole))
-    fold = replace(hold_out(network, withheld, ties), rows=ranked[0], columns=ranked[1])
+        withheld |= (random.random(len(side))[kin(side)] < NEWCOMERS)[ends]
+    fold = hold_out(network, withheld, ties)
     return ("pairs", fold) if len(fold.training.reports) else None
 
 
@@ -120,8 +122,7 @@ def _curves(
 ) -> dict[tuple[bool, bool], Curve]:
     scores = block.scores
     ranked = scores > -np.inf
-    for_rows = int(np.ceil(top * len(columns) / network.shape[1]))
-    suggested = ranked & (_among_best(scores, top) | _among_best(scores.T, for_rows).T)
+    suggested = ranked & np.logical_or(*_suggested(scores, top, network.shape[1]))
     curves = {}
     for row in (True, False):
         for column in (True, False):
@@ -138,6 +139,29 @@ def _curves(
             both &= ((network.column_degrees > 0) == column)[columns, None]
             curves[row, column] = replace(curve, bars=_rescaled(curve.bars, scores[both], now[both]))
     return curves
+
+
+def _once_studied(
+    network: Network, fold: Fold, columns: Indices, block: Block, trial: Model, top: int
+) -> dict[int, Curve]:
+    """From the entities that the fold took every link from. Those that never had one would only add misses."""
+    if trial.studied is None:
+        return {}
+    bare_rows = (fold.training.row_degrees == 0) & (network.row_degrees > 0)
+    bare_columns = (fold.training.column_degrees == 0) & (network.column_degrees > 0)
+    sides = (bare_rows, trial.studied[0]), (bare_columns[columns, None], trial.studied[1][columns, None])
+    curves = {}
+    for axis, best in enumerate(_suggested(block.scores, DEPTH * top, network.shape[1])):
+        bare, studied = sides[axis]
+        own = bare & (block.scores > -np.inf)
+        if np.count_nonzero(kept := own & best) >= FEWEST_SUGGESTIONS:
+            curves[axis] = _curve((block.scores / studied)[kept], block.hidden[kept], block.hidden[own].mean())
+    return curves
+
+
+def _suggested(scores: Floats, top: int, width: int) -> tuple[Mask, Mask]:
+    """Each row's best and each column's, in a sample of a network that has this many columns."""
+    return _among_best(scores.T, int(np.ceil(top * len(scores) / width))).T, _among_best(scores, top)
 
 
 def _among_best(scores: Floats, top: int) -> Mask:
@@ -179,8 +203,13 @@ def _rescaled(bars: Floats, then: Floats, now: Floats) -> Floats:
 
 
 def _judged(calibration: Calibration, fold: Fold, columns: Indices, scores: Floats) -> Calibration:
-    """A method beats popularity if it is clearly ahead on one figure, and not clearly behind on the other."""
-    ranked = np.isin(columns, fold.columns)
+    """A method beats popularity if it is clearly ahead on one figure, and not clearly behind on the other.
+
+    Only pairs whose ends both kept a link count. An entity left with none is sure to have a hidden one, so merely
+    not ranking it last would beat popularity, even on random links.
+    """
+    fold = replace(fold, rows=np.flatnonzero(fold.training.row_degrees))
+    ranked = fold.training.column_degrees[columns] > 0
     block = Block.of(fold, columns[ranked], scores[:, ranked])
     if not block.hidden.any():
         return calibration

@@ -19,3 +19,5 @@ class Model:
     """What the user should know, such as a fallback on a tiny network."""
     approximations: tuple[str, ...] = ()
     """The large forms that were picked for the network's size and are not exact."""
+    studied: tuple[Floats, Floats] | None = None
+    """For rows and for columns, the chance that the entity is studied at all, if its scores are multiplied by one."""

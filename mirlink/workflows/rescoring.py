@@ -65,7 +65,8 @@ class Rerun:
         data, network = self.data, wider or self.data.network
         known = data.known.copy()
         known.resize(network.shape)
-        ranker = Ranker(network, self.model_for(wider) if wider else self.model, known, known)
+        model = self.model_for(wider) if wider else self.model
+        ranker = Ranker(network, model, known, known)
         if axis:
             columns, scores = members, ranker.scores(members)
         else:
@@ -75,7 +76,12 @@ class Rerun:
         down, across = np.nonzero(~np.isnan(scores))
         ends = (down if axis else members[down]), columns[across]
         values = scores[down, across]
-        table: dict[str, Any] = {"score": values, "precision": self.calibration.precision(values, *ends)}
+        precision = self.calibration.precision(values, *ends)
+        if wider and model.studied:
+            # Whoever asks about a newcomer is studying it.
+            values = np.minimum(values / model.studied[axis][ends[axis]], 1)
+            precision = curve.at(values) if (curve := self.calibration.once_studied.get(axis)) else precision
+        table: dict[str, Any] = {"score": values, "precision": precision}
         table["known_through"] = np.array([None] * len(values) if wider else data.known_through(*ends), dtype=object)
         own, other = (network.rows, network.columns)[:: -1 if axis else 1]
         own_keys, other_keys = (data.rows.keys, data.columns.keys)[:: -1 if axis else 1]

@@ -69,6 +69,25 @@ def test_entities_with_no_link_are_judged_apart(planted):
     assert calibration.precision(np.array([9.0]), np.array([400]), np.array([0])) == precision[200:].max()
 
 
+def test_favouring_entities_that_lost_every_link_does_not_beat_popularity():
+    def fond_of_the_unlinked(network, seed):
+        return Model(lambda columns: np.outer(1 + 99 * (network.row_degrees == 0), np.ones(len(columns))))
+
+    assert calibrated(random_links(300, 60, 0.025).linked(), fond_of_the_unlinked)[0].beats_popularity is False
+
+
+def test_a_newcomer_that_is_studied_is_judged_by_those_that_were(planted):
+    truth = np.vstack([planted.links.toarray(), np.resize(planted.links.toarray(), (1500, planted.shape[1]))])
+    network = replace(planted, rows=side("mirna", len(truth)))
+
+    def oracle(network, seed):
+        studied = np.where(network.row_degrees > 0, 1, 0.001), np.ones(network.shape[1])
+        return Model(lambda columns: truth[:, columns] * studied[0][:, None], studied=studied)
+
+    calibration, _, precision = calibrated(network, oracle)
+    assert precision[-1].max() < 0.1 and calibration.once_studied[0].at(np.array([1.0])) > 0.9
+
+
 def test_publications_are_held_out_where_there_are_pmids():
     assert calibrated(simulate().network("ef"), paths)[0].split == "publications"
 

@@ -43,5 +43,9 @@ def fit(network: Network, seed: int = 0, form: str = "auto", learn_from: Network
     }
     approximations = tuple(name for name, used in cut.items() if used)
     return Ensemble(
-        scorer.scores, notes=learnt.notes, approximations=approximations, contributions=scorer.contributions
+        scorer.scores,
+        notes=learnt.notes,
+        approximations=approximations,
+        studied=scorer.expected.studied,
+        contributions=scorer.contributions,
     )

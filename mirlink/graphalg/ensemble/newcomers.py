@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
 
 from mirlink.graphalg.ensemble.learner import Learner
 from mirlink.graphalg.ensemble.rehearsal import FOLDS, Examples
@@ -26,17 +25,17 @@ class Newcomers:
 
     size: float
     """The links that a newcomer arrives with, as a share of an average entity's."""
-    odds: float
-    """The log-odds of being among the next newcomers, less the traits' part."""
+    rate: float
+    """The logarithm of the rate at which such an entity is taken up, less the traits' part."""
     weights: dict[str, float]
     missed: float
     """The share of the entities with no link that have some, all missed."""
 
-    def factors(self, side: Side, degrees: Indices) -> Floats:
-        """What each entity's chances are multiplied by: 1 if it has a link."""
+    def studied(self, side: Side, degrees: Indices) -> Floats:
+        """Each entity's chance of being among the next newcomers; 1 if it has a link."""
         own = traits(side)
-        odds = sum((weight * own[name].astype(float) for name, weight in self.weights.items()), self.odds)
-        return np.where(degrees > 0, 1, self.size * expit(odds))
+        rates = sum((weight * own[name].astype(float) for name, weight in self.weights.items()), self.rate)
+        return np.where(degrees > 0, 1, -np.expm1(-np.exp(np.clip(rates, -30, 30))))
 
     def leanings(self, links: sparse.csr_array) -> Floats:
         """For each partner, how much likelier a newcomer's link to it is than its popularity says.
@@ -58,12 +57,14 @@ class Expectations:
 
     def __init__(self, network: Network, new_rows: Newcomers, new_columns: Newcomers) -> None:
         self._linked_rows, self._linked_columns = network.row_degrees > 0, network.column_degrees > 0
-        self._of_rows = new_rows.factors(network.rows, network.row_degrees)
-        self._of_columns = new_columns.factors(network.columns, network.column_degrees)
+        rows = new_rows.studied(network.rows, network.row_degrees)
+        columns = new_columns.studied(network.columns, network.column_degrees)
+        self.studied = rows, columns
+        self._of_rows, self._of_columns = new_rows.size * rows, new_columns.size * columns
         self._to_columns = new_rows.leanings(network.links)
         # A link between two newcomers is discounted for their size only once.
         to_rows = new_columns.leanings(network.links.T.tocsr())
-        self._to_rows = np.where(self._linked_rows, to_rows, self._of_rows / new_rows.size)
+        self._to_rows = np.where(self._linked_rows, to_rows, rows)
 
     def factors(self, columns: Indices) -> Floats:
         """Columns by rows."""

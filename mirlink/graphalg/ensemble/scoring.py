@@ -40,7 +40,7 @@ class Scorer:
     def __init__(self, network: Network, learnt: Learnt, large: bool) -> None:
         self._learners, self._shortlist = learnt.learners, learnt.shortlist
         self._linked_rows, self._linked_columns = network.row_degrees > 0, network.column_degrees > 0
-        self._expected = Expectations(network, learnt.new_rows, learnt.new_columns)
+        self.expected = Expectations(network, learnt.new_rows, learnt.new_columns)
         neighbours = neighbours_of(network)
         with one_thread("blas"):
             self.signals = Signals(network, neighbours, np.arange(network.shape[0]))
@@ -69,7 +69,7 @@ class Scorer:
             worths = expit(learner.full(mixed, count).astype(float))
         else:
             worths = PASSED_OVER * expit(learner.quick(mixed, (count,)).astype(float))
-        worths *= self._expected.factors(np.array([column]))[0, row]
+        worths *= self.expected.factors(np.array([column]))[0, row]
         if self._shortlist and block.marks:
             worths = self._shortlist.reordered(mixed, worths[None], self._linked_rows[[row]], block.marks)
         shares = _shapley(worths.reshape(len(present), -1).mean(axis=1), present)
@@ -79,7 +79,7 @@ class Scorer:
     def _block(self, columns: Indices) -> _Scored:
         signals, known = self.signals.block(columns), self.signals.known[columns].astype(bool).toarray()
         scores, candidates = np.zeros(known.shape), np.ones(known.shape, dtype=bool)
-        factors = self._expected.factors(columns)
+        factors = self.expected.factors(columns)
         if self._row_bars is not None:
             scores = self._quick(signals, columns)
             wanted = min(max(FEWEST_CANDIDATES, int(SHARE_OF_ROWS * known.shape[1])), known.shape[1])
@@ -107,7 +107,7 @@ class Scorer:
                 if len(down) < len(columns):
                     lines = {name: values[down] if len(values) > 1 else values for name, values in signals.items()}
                 scores[down] += expit(learner.quick(lines, (len(down), len(across)))) * across
-        scores *= self._expected.factors(columns)
+        scores *= self.expected.factors(columns)
         scores[self.signals.known[columns].nonzero()] = 0
         return scores
 
