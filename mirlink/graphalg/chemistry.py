@@ -36,6 +36,13 @@ def parent(smiles: str) -> Any:
         return molecule
 
 
+def skeleton(smiles: str) -> str:
+    """One spelling for a compound's salts and stereoisomers; empty if RDKit cannot read it."""
+    from rdkit import Chem
+
+    return Chem.MolToSmiles(molecule, isomericSmiles=False) if (molecule := parent(smiles)) else ""
+
+
 class JaccardView(View):
     """The mean Jaccard index over some families of sets, each an entities by members matrix of 0 and 1."""
 

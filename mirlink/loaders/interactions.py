@@ -48,8 +48,13 @@ def _read_edges(sheet: Sheet, data: list[int], between: tuple[str, str], columns
     gene = None
     if "lncrna" in between:
         lncrna = (a, b)[between.index("lncrna")]
-        if sheet.share(words.LNCRNA_ID, lncrna) > 0.5 or "transcript" in sheet.keys[lncrna]:
-            gene = sheet.find((*words.GENE_SYMBOL, "gene", "lncrna", *words.GENE_ID), rest)
+        gene = sheet.find((*words.GENE_SYMBOL, "gene", "lncrna", *words.GENE_ID), rest)
+        if gene is not None and sheet.share(words.LNCRNA_ID, lncrna) <= 0.5 and "transcript" not in sheet.keys[lncrna]:
+            sheet.notes.append(
+                f"Did not take column {sheet.describe(gene)} as the lncRNA's gene, since it may name a target. "
+                f'If it is the gene, head column {sheet.describe(lncrna)} "transcript".'
+            )
+            gene = None
     index = [column for column in sheet.columns if column not in data]
     return link_records(sheet, "interactions", between, (a, b), gene=gene, skip=[*index, label])
 

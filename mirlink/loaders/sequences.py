@@ -1,6 +1,7 @@
 """Sequences, from FASTA or a table."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 import pandas as pd
@@ -17,6 +18,8 @@ BASES = "[ACGUNRYKMSWBDHV]+"
 AS_RNA = bytes.maketrans(b"abcdefghijklmnopqrstuvwxyzT", b"ABCDEFGHIJKLMNOPQRSUUVWXYZU")
 FASTA_START = re.compile(r"(?m)^[ \t\ufeff]*>")
 NOT_BASES = "not a nucleotide sequence"
+MATURE = range(16, 29)
+"""The lengths of mature miRNAs. Longer sequences are wrapped at 50 bases or more."""
 
 
 def as_rna(sequence: str) -> str:
@@ -53,17 +56,23 @@ def read_sequences(table: Table, kind: str) -> Records:
 
 
 def read_query_sequence(path: FilePath) -> list[tuple[str, str]]:
-    """The names and sequences in FASTA. A bare sequence is named after its file."""
+    """The names and sequences in FASTA. A bare sequence is named after its file, as is a list of mature miRNAs."""
     file = read_file(path)
+    stem = file.name.split(".")[0] or file.name
     if is_fasta(file):
-        found = [(_parse_header(header)[0] or file.name, bases) for _, header, bases in fasta_records(file)]
+        records = [(_parse_header(header)[0], header, bases) for _, header, bases in fasta_records(file)]
+        uses = Counter(name for name, _, _ in records)
+        found = [((name if uses[name] == 1 else header) or stem, bases) for name, header, bases in records]
     else:
-        found = [(file.name.split(".")[0] or file.name, as_rna(file.text))]
+        lines = list(filter(None, map(as_rna, file.text.splitlines())))
+        is_list = lines and all(len(one) in MATURE for one in lines)
+        found = [(stem, bases) for bases in (lines if is_list else ["".join(lines)])]
+    uses = Counter(name for name, _ in found)
+    found = [(name if uses[name] == 1 else f"{name} {at}", bases) for at, (name, bases) in enumerate(found, 1)]
     for name, sequence in found:
         if not re.fullmatch(BASES, sequence):
-            raise MirlinkError(
-                f"{name} in {file.name} is {NOT_BASES}. Give FASTA, or only the letters A, C, G, U or T."
-            )
+            cause = f"is {NOT_BASES}" if sequence else "has no sequence"
+            raise MirlinkError(f"{name} in {file.name} {cause}. Give FASTA, or only the letters A, C, G, U or T.")
     return found
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from mirlink.errors import MirlinkError
 from mirlink.graphalg import evaluation
 from mirlink.graphalg.parallel import cluster
+from mirlink.graphalg.splits import SPLITS
 from mirlink.kinds import Pair
 from mirlink.methods import METHODS
 from mirlink.progress import note
@@ -46,6 +47,8 @@ def evaluate(
         found = evaluation.evaluate(
             data.network, fits, [splits] if isinstance(splits, str) else splits, folds, repeats, seed
         )
+    if not splits and (lacking := [name for name in SPLITS if name not in {result.split for result in found}]):
+        note(f"The data does not allow these splits: {', '.join(lacking)}. Ask for one with --split to see why.")
     rows = []
     for result in found:
         question = selection.properties_of(chosen, seed) | choices[result.method].properties

@@ -45,9 +45,20 @@ def supporting(database: Database, data: Pulled, pairs: Sequence[Place], count: 
     return described
 
 
+def why_no_sites(network: Network, row: int, column: int) -> str:
+    """Empty if the pair's seed sites can be sought."""
+    for side, entity in ((network.rows, row), (network.columns, column)):
+        name = (side.names or side.ids)[entity]
+        if side.precursor is not None and side.precursor[entity]:
+            return f"{name} is a precursor, which has no seed"
+        if not (side.sequences and side.sequences[entity]):
+            return f"{name} has no sequence"
+    return ""
+
+
 def seed_sites(network: Network, row: int, column: int) -> list[Row]:
     """Each site's ``type``, ``position`` and ``pairing``, where a mature miRNA meets a lncRNA's sequence."""
-    mirnas, transcripts = network.rows, network.columns
-    if not (mirnas.sequences and transcripts.sequences) or (mirnas.precursor is not None and mirnas.precursor[row]):
+    mirnas, transcripts = network.rows.sequences, network.columns.sequences
+    if not (mirnas and transcripts) or why_no_sites(network, row, column):
         return []
-    return [asdict(site) for site in sites(mirnas.sequences[row], transcripts.sequences[column])]
+    return [asdict(site) for site in sites(mirnas[row], transcripts[column])]

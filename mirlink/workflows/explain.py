@@ -19,7 +19,8 @@ NEIGHBOURS = 5
 def explain(workspace: Workspace, first: str, second: str, species: str | None = None) -> list[Row]:
     """The ensemble's reasons for any pair, stored or not, in four sections: pair, signals, support and sites.
 
-    The signals' contributions add up to the score. For a gene, it is the transcript that scores best.
+    The signals' contributions add up to the score. Of a gene, it takes the transcript that scores best, and one
+    that is reported with the other end before any that is not.
     """
     with workspace.locked() as database:
         ends = [names.find(database, name, species) for name in (first, second)]
@@ -55,8 +56,8 @@ def explain(workspace: Workspace, first: str, second: str, species: str | None =
     network = data.network
     model = cast(Ensemble, rerun.model if data is rerun.data else rerun.model_for(network))
     scores = model.scores(columns)[rows]
-    down, across = np.unravel_index(scores.argmax(), scores.shape)
-    row, column, score = int(rows[down]), int(columns[across]), float(scores.max())
+    down, across = np.unravel_index((scores + 2 * data.known[:, columns][rows].toarray()).argmax(), scores.shape)
+    row, column, score = int(rows[down]), int(columns[across]), float(scores[down, across])
 
     database = workspace.reading()
     (known,) = evidence.reported(database, data, [(row, column)])
@@ -69,6 +70,10 @@ def explain(workspace: Workspace, first: str, second: str, species: str | None =
     precision = None if known["sources"] else float(rerun.calibration.precision(np.array([score]), *places)[0])
     status = "known" if known["sources"] else f"known through {through}" if through else "not reported"
     source, target = (side.names or side.ids for side in (network.rows, network.columns))
+    if scores.size > 1:
+        note(f"Of {scores.size} pairs with these names, this is {source[row]} and {target[column]}.")
+    if pair.stored == "mirna-lncrna" and (cause := evidence.why_no_sites(network, row, column)):
+        warn(f"Seed sites could not be sought: {cause}.")
     sections = {
         "pair": [
             {"source": source[row], "target": target[column], "status": status, "score": score, "precision": precision}

@@ -7,15 +7,20 @@ import numpy as np
 
 from mirlink import FilePath, loaders
 from mirlink.errors import MirlinkError
+from mirlink.graphalg.chemistry import skeleton
+from mirlink.graphalg.network import Side
 from mirlink.kinds import STORED_PAIRS, TITLES, Pair, kind_of
 from mirlink.loaders.chemistry import readable
-from mirlink.progress import warn
-from mirlink.store import state
-from mirlink.store.database import Row
+from mirlink.methods import METHODS
+from mirlink.progress import note, warn
+from mirlink.store import catalog, state
+from mirlink.store.database import Database, Row
 from mirlink.workflows import rescoring, runs
 from mirlink.workflows.workspace import Workspace
 
-LONGEST_MATURE = 35
+LONGEST_MATURE, SHORTEST_LNCRNA = 35, 200
+FEWEST_BASES = 8
+"""A seed, or a site, with its first base."""
 MOST_SEQUENCES = 20
 
 
@@ -26,11 +31,14 @@ def newcomers(
     kind: str | None,
     pair: str | None,
     method: str | None,
+    run: str | None,
     latin: str,
 ) -> Iterator[tuple[Row, list[Row]]]:
     """For each newcomer and each kind of partner: what to say of the method, and all partners, best first."""
     entities = _sequences(Path(sequence), kind) if sequence is not None else [_compound(smiles or "")]
     with workspace.locked() as database:
+        named = _named_run(database, run, pair, method) if run else None
+        pair = named["pair"] if named else pair
         pairs = [Pair.parse(pair)] if pair else [Pair.parse(name) for name in state.linked_pairs(database, latin)]
         for own in sorted({one for one, _, _, _ in entities}):
             if not any(own in kinds.kinds for kinds in pairs):
@@ -39,7 +47,7 @@ def newcomers(
                     f"Ranking partners for a new {TITLES[own]} needs known links, such as {wanted}, for {latin}."
                 )
         asked = [kinds for kinds in pairs if any(one in kinds.kinds for one, _, _, _ in entities)]
-        settings = [rescoring.settings(database, kinds, latin, method or "ensemble") for kinds in asked]
+        settings = [named or rescoring.settings(database, kinds, latin, method or "ensemble") for kinds in asked]
         reruns = [rescoring.Rerun.of(workspace, one) for one in settings]
     for rerun in reruns:
         kinds, network = rerun.selection.pair.kinds, rerun.data.network
@@ -48,13 +56,11 @@ def newcomers(
                 continue
             axis = kinds.index(own)
             side = (network.rows, network.columns)[axis]
-            held = getattr(side, field) or ()
-            if not any(held):
+            if not any(getattr(side, field) or ()):
                 warn(
                     f"No {TITLES[own]} in the graph has such a feature to learn from, so this ranking is by popularity."
                 )
-            elif value in held:
-                twin = (side.names or side.ids)[held.index(value)]
+            elif twin := _twin(side, field, value):
                 warn(
                     f"This is {twin}, ranked as if new, so known partners may be listed. `top` on its name omits them."
                 )
@@ -79,11 +85,40 @@ def _sequences(path: Path, kind: str | None) -> list[tuple[str, str, str, str]]:
             f"{path.name} has {len(found):,} sequences, and `top` takes {MOST_SEQUENCES}.\n"
             "For more, use `mirlink load sequences` and `mirlink predict`."
         )
-    by_length = {True: "mirna", False: "lncrna"}
-    return [
-        (kind_of(kind) if kind else by_length[len(bases) <= LONGEST_MATURE], name, "sequences", bases)
-        for name, bases in found
-    ]
+    return [(_kind(name, bases, kind), name, "sequences", bases) for name, bases in found]
+
+
+def _kind(name: str, bases: str, given: str | None) -> str:
+    if sum(map(bases.count, "ACGU")) < FEWEST_BASES:
+        raise MirlinkError(
+            f"{name} has fewer than {FEWEST_BASES} known bases, too few to rank. Give the whole sequence."
+        )
+    kind = kind_of(given) if given else "mirna" if len(bases) <= LONGEST_MATURE else "lncrna"
+    taken = f"Took {name} ({len(bases):,} bases) as a"
+    if kind == "mirna" and len(bases) > LONGEST_MATURE:
+        warn(f"{taken} hairpin, which has no seed. Its mature sequence would get a far better ranking.")
+    elif not given and LONGEST_MATURE < len(bases) < SHORTEST_LNCRNA:
+        warn(f"{taken} lncRNA, though it is short. If it is a miRNA's hairpin, give the mature sequence instead.")
+    elif not given:
+        note(f"{taken} {TITLES[kind]}.")
+    return kind
+
+
+def _twin(side: Side, field: str, value: str) -> str | None:
+    """The entity that has this sequence, or this structure but for salts, charges and stereochemistry."""
+    held = getattr(side, field)
+    if field == "smiles":
+        value, held = skeleton(value), side.shelf.fetch("skeletons", "\n".join(held), lambda: list(map(skeleton, held)))
+    return (side.names or side.ids)[held.index(value)] if value and value in held else None
+
+
+def _named_run(database: Database, run: str, pair: str | None, method: str | None) -> Row:
+    found = runs.find(catalog.results(database, "Run"), run)
+    if found["method"] not in METHODS:
+        raise MirlinkError(f"Run {run} used your own function, which cannot be called again. Leave --run out.")
+    if (pair and Pair.parse(pair) != Pair.parse(found["pair"])) or (method and method.lower() != found["method"]):
+        raise MirlinkError(f"Run {run} is of {found['method']} on {found['pair']}. Leave --pair and --method out.")
+    return found
 
 
 def _compound(smiles: str) -> tuple[str, str, str, str]:

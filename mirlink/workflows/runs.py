@@ -14,7 +14,19 @@ if TYPE_CHECKING:
     from mirlink.graphalg.calibration import Calibration
 
 FIGURES = ("auc", "recall_at_10", "popularity_auc", "popularity_recall_at_10")
-COLUMNS = ("id", "pair", "method", "species", "predictions", "stale", "created", "seed", "sources", "parameters")
+COLUMNS = (
+    "id",
+    "pair",
+    "method",
+    "species",
+    "predictions",
+    "stale",
+    "created",
+    "seed",
+    "sources",
+    "parameters",
+    "only_sources",
+)
 
 
 def runs(workspace: Workspace) -> list[Row]:
@@ -70,7 +82,7 @@ def cautions(run: Row) -> list[str]:
         found.append(f"The data has changed, so {title} is stale. Run `mirlink predict {run['pair']}` again.")
     if run.get("beats_popularity") is False:
         found.append(
-            f"On held-out {run['held_out']}, {title} did no better than popularity: "
+            f"On held-out {run['held_out']}, {title} did no better than popularity, beyond chance: "
             f"AUC {run['auc']:.3f} against {run['popularity_auc']:.3f}, "
             f"top-10 recall {run['recall_at_10']:.2f} against {run['popularity_recall_at_10']:.2f}."
         )

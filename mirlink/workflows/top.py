@@ -49,7 +49,7 @@ def top(
     if not entities:
         from mirlink.workflows.newcomers import newcomers
 
-        found = newcomers(workspace, sequence, smiles, kind, pair, method, latin)
+        found = newcomers(workspace, sequence, smiles, kind, pair, method, run, latin)
         return [row for facts, candidates in found for row in sieve.rows(candidates, facts)]
 
     entity, keys = entities[0], [entity["key"] for entity in entities]
@@ -74,6 +74,8 @@ def top(
         relatives = [row["name"] for row in database.read(statement("entities.relatives"), keys=keys)]
         hint = f"Try {' or '.join(relatives)}, or predict again." if relatives else "Add data, and predict again."
         cause = "it is new since, or the method could not rank it, or all its pairs are known"
+        if only := [name for one in latest for name in one["only_sources"]]:
+            cause, hint = f"it used only the links of {', '.join(only)}", "Predict again with no --source."
         raise MirlinkError(f"The latest run has no prediction for {entity['name']}: {cause}.\n{hint}")
     return rows
 

@@ -72,6 +72,13 @@ def test_sequences(write, text):
 def test_query_sequences(write):
     assert loaders.read_query_sequence(write("acgt\nacgt\n", "new.txt")) == [("new", "ACGUACGU")]
     assert loaders.read_query_sequence(write(">one x\nAC\n>two\nGT\n")) == [("one", "AC"), ("two", "GU")]
+    alike = loaders.read_query_sequence(write(">novel a\nAC\n>novel b\nGT\n>x\nA\n>x\nC\n"))
+    assert [name for name, _ in alike] == ["novel a", "novel b", "x 3", "x 4"]
+    mirnas = ["UAGCUUAUCAGACUGAUGUUGA", "UGAGGUAGUAGGUUGUAUAGUU"]
+    listed = loaders.read_query_sequence(write("\r\n\r\n".join(mirnas), "list.txt"))
+    assert listed == [("list 1", mirnas[0]), ("list 2", mirnas[1])]
+    with pytest.raises(MirlinkError, match="has no sequence"):
+        loaders.read_query_sequence(write(">empty\n"))
     with pytest.raises(MirlinkError, match="not a nucleotide"):
         loaders.read_query_sequence(write("miRNA,drug\n"))
 

@@ -240,3 +240,10 @@ def test_a_table_is_a_path_or_a_frame(table):
 def test_an_empty_verdict_keeps_every_row_and_is_named(screen, header):
     records = screen(header, ",,")
     assert kept(records) == "012" and records.notes == [f'Column "{header}" is empty, so it sets no row aside.']
+
+
+def test_a_gene_beside_a_lncrna_may_be_a_target(write):
+    rows = "\nmiR-21-5p,T1,PTEN\nmiR-16-5p,T2,BCL2\n"
+    records = read_interactions(write("miRNA,lncRNA,gene" + rows), LNC)
+    assert not len(records.entities) and 'head column "lncRNA" "transcript"' in records.notes[0]
+    assert read_interactions(write("miRNA,transcript,gene" + rows), LNC).entities["gene"].tolist() == ["PTEN", "BCL2"]

@@ -159,6 +159,26 @@ def test_a_newcomer_is_ranked_and_nothing_is_stored(studied, shared_place, cli, 
     assert shared_place.snapshot(without=()) == before
 
 
+def test_a_newcomer_is_named_as_what_it_was_taken_for(studied, cli, tmp_path):
+    def said(bases, *words):
+        (tmp_path / "new.fa").write_text(f">new\n{bases}\n")
+        return cli("top", "--sequence", tmp_path / "new.fa", "--pair", "mirna-lncrna", *words).stderr
+
+    assert "(24 bases) as a miRNA" in said("ACGU" * 6)
+    assert "If it is a miRNA's hairpin" in said("ACGU" * 18)
+    assert "as a hairpin" in said("ACGU" * 18, "--kind", "mirna")
+    assert "fewer than 8 known bases" in said("ACG" + "N" * 200)
+    assert "This is arene-2," in cli("top", "--smiles", f"Cl.{study.COMPOUNDS['arene-2']}").stderr
+
+
+def test_a_newcomer_is_ranked_as_a_named_run_would(studied, cli):
+    run = studied.predict("mirna-ef", "mlknn")["run"][0]
+    assert set(studied.top(smiles="CCO", run=run)["method"]) == {"mlknn"}
+    assert "is of mlknn" in cli.error("top", "--smiles", "CCO", "--run", run, "--method", "brw")
+    studied.delete_run(run)
+    assert "no run" in cli.error("top", "--smiles", "CCO", "--run", run)
+
+
 def test_precision_is_measured_once_for_a_run(studied, monkeypatch):
     best = studied.predict("mirna-ef").query("known_through.isna()").iloc[0]
     monkeypatch.setattr("mirlink.workflows.selection.calibrate", lambda *_: pytest.fail("measured again"))
