@@ -8,7 +8,7 @@ from mirlink.errors import MirlinkError
 if TYPE_CHECKING:
     from mirlink.api import Connection
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["MirlinkError", "connect"]
 
 FilePath = str | os.PathLike[str]

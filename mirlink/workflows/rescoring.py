@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from mirlink import __version__
 from mirlink.graphalg.calibration import Calibration
 from mirlink.graphalg.model import Model
 from mirlink.graphalg.network import Indices, Network
 from mirlink.graphalg.parallel import run as in_parallel
 from mirlink.graphalg.ranking import Ranker
 from mirlink.kinds import Pair
+from mirlink.progress import warn
 from mirlink.store import catalog
 from mirlink.store.database import Database, Row
 from mirlink.store.pull import Pulled, Selection
@@ -39,6 +41,11 @@ class Rerun:
 
     @classmethod
     def of(cls, workspace: Workspace, run: Row) -> "Rerun":
+        if run.get("version", __version__) != __version__:
+            warn(
+                f"Run {run['id']} is from mirlink {run['version']}, so its stored scores may differ from these. "
+                f"Run `mirlink predict {run['pair']}` again."
+            )
         choice = selection.choose(run["method"], json.loads(run["parameters"]))
         with workspace.locked() as database:
             chosen = selection.select(database, run["pair"], run["species"], run["only_sources"])

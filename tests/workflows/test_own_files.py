@@ -19,7 +19,7 @@ def drugs(graph):
     return graph
 
 
-def test_a_precursor_is_related_to_its_forms_by_name(drugs, cli):
+def test_a_precursor_is_related_to_its_forms_by_name(drugs):
     drugs.predict("mirna-drug")
     assert drugs.top("gemcitabine")["partner"].tolist() == ["hsa-miR-34a-5p"]
     assert drugs.explain("gemcitabine", "hsa-miR-155-5p")["status"][0] == "known through hsa-mir-155"
@@ -43,3 +43,10 @@ def test_explain_takes_a_genes_reported_transcript_and_says_why_it_has_no_sites(
         pair = graph.explain("GAS5", mirna).iloc[0]
         assert (pair["target"], pair["status"]) == (transcript, "known")
     assert "hsa-miR-21-5p has no sequence" in cli("explain", "GAS5", "hsa-miR-21-5p").stderr
+
+
+def test_explain_says_when_the_run_is_from_another_version(drugs, place, cli):
+    drugs.predict("mirna-drug")
+    assert "is from mirlink" not in cli("explain", "gemcitabine", "hsa-miR-34a-5p").stderr
+    place.cypher("MATCH (run:Run) SET run.version = '0.1.0'")
+    assert "is from mirlink 0.1.0" in cli("explain", "gemcitabine", "hsa-miR-34a-5p").stderr
