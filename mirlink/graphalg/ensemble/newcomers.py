@@ -62,9 +62,9 @@ class Expectations:
         self.studied = rows, columns
         self._of_rows, self._of_columns = new_rows.size * rows, new_columns.size * columns
         self._to_columns = new_rows.leanings(network.links)
-        # A link between two newcomers is discounted for their size only once.
+        # A link between two newcomers is discounted for their size only once, by the smaller.
         to_rows = new_columns.leanings(network.links.T.tocsr())
-        self._to_rows = np.where(self._linked_rows, to_rows, rows)
+        self._to_rows = np.where(self._linked_rows, to_rows, rows * min(new_rows.size / new_columns.size, 1))
 
     def factors(self, columns: Indices) -> Floats:
         """Columns by rows."""
