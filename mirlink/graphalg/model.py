@@ -20,4 +20,4 @@ class Model:
     approximations: tuple[str, ...] = ()
     """The large forms that were picked for the network's size and are not exact."""
     studied: tuple[Floats, Floats] | None = None
-    """For rows and for columns, the chance that the entity is studied at all, if its scores are multiplied by one."""
+    """For rows and for columns, a factor in all the entity's scores: the chance that it is studied at all."""

@@ -62,7 +62,8 @@ def newcomers(
                 )
             elif twin := _twin(side, field, value):
                 warn(
-                    f"This is {twin}, ranked as if new, so known partners may be listed. `top` on its name omits them."
+                    f"This matches {twin}, but is ranked as new, so known partners may be listed. "
+                    "`top` on that name omits them."
                 )
             features = {field: value} | ({"precursor": True} if own == "mirna" and len(value) > LONGEST_MATURE else {})
             wider = rescoring.with_newcomer(network, axis, ids=name, names=name, **features)

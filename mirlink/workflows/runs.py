@@ -86,6 +86,8 @@ def cautions(run: Row) -> list[str]:
             f"AUC {run['auc']:.3f} against {run['popularity_auc']:.3f}, "
             f"top-10 recall {run['recall_at_10']:.2f} against {run['popularity_recall_at_10']:.2f}."
         )
+    elif run.get("beats_popularity") is None and run.get("held_out"):
+        found.append(f"Each held-out link had an end with no other, so {title} was not compared with popularity.")
     elif run.get("beats_popularity") is None:
         found.append(f"There were too few links to hold some out, so the precision of {title} is unknown.")
     return found

@@ -177,6 +177,10 @@ def test_only_likely_pairs_stay_above_the_shortlist():
     scores = picks.reordered(signals, chances, everyone, picks.marks(signals, chances, everyone, everyone))[0]
     assert np.argsort(-scores)[:14].tolist() == [20, *range(10), 21, 22, 29]
     assert scores[20] == 0.5
+    few = np.isin(np.arange(30), [21, 22])
+    assert np.array_equal(
+        picks.reordered(signals, chances, everyone, picks.marks(signals, chances, few, everyone)), chances
+    )
 
 
 @pytest.fixture(scope="module")

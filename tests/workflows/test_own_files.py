@@ -50,3 +50,14 @@ def test_explain_says_when_the_run_is_from_another_version(drugs, place, cli):
     assert "is from mirlink" not in cli("explain", "gemcitabine", "hsa-miR-34a-5p").stderr
     place.cypher("MATCH (run:Run) SET run.version = '0.1.0'")
     assert "is from mirlink 0.1.0" in cli("explain", "gemcitabine", "hsa-miR-34a-5p").stderr
+
+
+def test_a_run_of_one_study_for_each_compound_has_a_precision_but_no_verdict(graph, cli):
+    rows = [
+        (f"hsa-miR-{100 + (7 * study + at) % 40}-5p", f"drug{study}", 1000 + study)
+        for study in range(30)
+        for at in range(6)
+    ]
+    graph.load_interactions(pd.DataFrame(rows, columns=["miRNA", "drug", "pmid"]), "mirna-drug", name="studies")
+    assert graph.predict("mirna-drug")["precision"].notna().all()
+    assert "was not compared with popularity" in cli("top", "drug1").stderr

@@ -168,7 +168,7 @@ def test_a_newcomer_is_named_as_what_it_was_taken_for(studied, cli, tmp_path):
     assert "If it is a miRNA's hairpin" in said("ACGU" * 18)
     assert "as a hairpin" in said("ACGU" * 18, "--kind", "mirna")
     assert "fewer than 8 known bases" in said("ACG" + "N" * 200)
-    assert "This is arene-2," in cli("top", "--smiles", f"Cl.{study.COMPOUNDS['arene-2']}").stderr
+    assert "This matches arene-2," in cli("top", "--smiles", f"Cl.{study.COMPOUNDS['arene-2']}").stderr
 
 
 def test_a_newcomer_is_ranked_as_a_named_run_would(studied, cli):

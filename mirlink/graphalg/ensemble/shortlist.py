@@ -55,7 +55,8 @@ class Shortlist:
         lead = self._merits(signals, chances) - marks.bar
         listed = expit(level + GAP + np.where(lead < 0, FALL * lead, RISE * 5 * np.tanh(lead / 5)))
         behind = expit(level + GAP * (1 - marks.level / np.maximum(chances, LEAST)))
-        gives_way = (marks.level < chances) & (chances < LIKELY)
+        # The level is 0 in a column with only a few unknown pairs, and then none gives way.
+        gives_way = (marks.level > 0) & (marks.level < chances) & (chances < LIKELY)
         return np.maximum(np.where(gives_way, behind, chances), listed * linked_rows)
 
     def _merits(self, signals: Values, chances: Floats) -> Floats:
