@@ -45,10 +45,14 @@ def apply_labels(sheet: Sheet, rest: list[int]) -> int | None:
     return None if found.is_evidence else found.column
 
 
+def _is_headed(sheet: Sheet, column: int) -> bool:
+    """Whether the header is that of a label or a verdict."""
+    return sheet.keys[column] in words.LABEL or words.role(sheet.header[column]) == "verdict"
+
+
 def _note_blank_verdicts(sheet: Sheet, columns: list[int]) -> None:
     for at in columns:
-        is_headed = sheet.keys[at] in words.LABEL or words.role(sheet.header[at]) == "verdict"
-        if is_headed and (cells.text(sheet.column(at)) == "").all():
+        if _is_headed(sheet, at) and (cells.text(sheet.column(at)) == "").all():
             sheet.notes.append(f"Column {sheet.describe(at)} is empty, so it sets no row aside.")
 
 
@@ -79,7 +83,7 @@ def _verdicts(sheet: Sheet, column: int) -> Verdicts | None:
     texts = set(meaning) - yes - no - numbers
     values = given.map(meaning).astype(float)
     is_named = key in words.LABEL
-    is_headed = is_named or role == "verdict"
+    is_headed = _is_headed(sheet, column)
     is_binary = bool(yes or no) and 2 * (values < 2).sum() >= (given != "").sum()
 
     if role == "context" and not is_named and yes and no - NEGATIVE and not texts and not numbers:

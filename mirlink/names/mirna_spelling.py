@@ -8,6 +8,8 @@ from typing import NamedTuple
 from mirlink.names.text import plain, squeeze
 
 MATURE, PRECURSOR, UNDECIDED = "mature", "precursor", ""
+LOCUS_NUMBER = re.compile(r"(?<=\d)(?:-|([a-z]+))\d+$")
+"""In a stem, with the letters before it as its group."""
 
 _ACCESSION = re.compile(r"(MI(?:MAT)?\d{7})(?:_\d+)?")
 _BLANKS = re.compile(r"(?<!\d) | (?!\d)")
@@ -17,7 +19,6 @@ _NAME = re.compile(
     re.IGNORECASE,
 )
 _ARM = re.compile(r"(?<!\d)[35]p$|\*$")
-_LOCUS = re.compile(r"(?<=\d)-\d+$|(?<=\d[a-z])\d+$|(?<=\d[a-z]{2})\d+$")
 _CLUSTER = re.compile(r"cluster|~|\D17/92|(?:mir|let)-?\d+[a-z]*-(?:1[2-9]|[2-9]\d|\d{3})(?![\d]*p\b)", re.IGNORECASE)
 _BETWEEN_MEMBERS = re.compile(r"/|(?:[,;+&|]| and )(?= ?(?:\w{3}-)?(?:mir|let)-?\d)", re.IGNORECASE)
 _MERGED = re.compile(r"(?P<head>.*?(?:mir|let)-?)(?P<number>\d+)(?P<letter>[a-z]*)", re.IGNORECASE)
@@ -74,7 +75,7 @@ def products(precursors: Mapping[int, str], matures: Mapping[int, str]) -> list[
     return [
         (place, mature)
         for place, name in precursors.items()
-        for own in dict.fromkeys([stem(name), _LOCUS.sub("", stem(name))])
+        for own in dict.fromkeys([stem(name), LOCUS_NUMBER.sub(r"\1", stem(name))])
         for mature in by_stem.get(own, ())
     ]
 

@@ -1,10 +1,10 @@
 """Which miRNA a name or an accession stands for."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from mirlink.names.mirna_spelling import (
+    LOCUS_NUMBER,
     MATURE,
     PRECURSOR,
     UNDECIDED,
@@ -30,7 +30,6 @@ READ_AS = {
     MATURE: "could be the precursor or the mature form: read as mature, like most names in the source",
     PRECURSOR: "could be the precursor or the mature form: read as the precursor",
 }
-_LOCUS = re.compile(r"\d(-|[a-z]+)\d+$")
 
 Name = tuple[str, str, str]
 """Species, stem and form."""
@@ -145,7 +144,7 @@ class MiRNAs:
             latin, stem, form = parsed = self._parsed(target, latin)
             found = self._candidates(parsed)
         rule = ""
-        if not found and _LOCUS.search(stem) and (found := self._candidates((latin, stem, PRECURSOR))):
+        if not found and LOCUS_NUMBER.search(stem) and (found := self._candidates((latin, stem, PRECURSOR))):
             rule = LOCUS
         if len({form_of(accession) for accession in found}) > 1:
             found, rule = {accession for accession in found if form_of(accession) == usual}, READ_AS[usual]

@@ -81,7 +81,7 @@ class Scorer:
         scores, candidates = np.zeros(known.shape), np.ones(known.shape, dtype=bool)
         factors = self.expected.factors(columns)
         if self._row_bars is not None:
-            scores = self._quick(signals, columns)
+            scores = self._quick(signals, columns, factors)
             wanted = min(max(FEWEST_CANDIDATES, int(SHARE_OF_ROWS * known.shape[1])), known.shape[1])
             column_bars = np.partition(scores, -wanted, axis=1)[:, [-wanted]]
             candidates = known | (scores >= column_bars) | (scores >= self._row_bars)
@@ -97,7 +97,7 @@ class Scorer:
         scores = self._shortlist.reordered(signals, scores, self._linked_rows, marks)
         return _Scored(scores, signals, candidates, marks)
 
-    def _quick(self, signals: Values, columns: Indices) -> Floats:
+    def _quick(self, signals: Values, columns: Indices, factors: Floats) -> Floats:
         """The logistic models' scores, with 0 for known links."""
         scores = np.zeros((len(columns), len(self._linked_rows)))
         for (row, column), learner in self._learners.items():
@@ -107,7 +107,7 @@ class Scorer:
                 if len(down) < len(columns):
                     lines = {name: values[down] if len(values) > 1 else values for name, values in signals.items()}
                 scores[down] += expit(learner.quick(lines, (len(down), len(across)))) * across
-        scores *= self.expected.factors(columns)
+        scores *= factors
         scores[self.signals.known[columns].nonzero()] = 0
         return scores
 
@@ -115,7 +115,10 @@ class Scorer:
         """For each row, about the quick score of its last candidate."""
         width = len(self._linked_columns)
         sample = np.sort(np.random.default_rng(0).permutation(width)[:SAMPLE])
-        scores = np.concatenate([self._quick(self.signals.block(part), part) for part in self.signals.parts(sample)])
+        parts = self.signals.parts(sample)
+        scores = np.concatenate(
+            [self._quick(self.signals.block(one), one, self.expected.factors(one)) for one in parts]
+        )
         wanted = int(np.ceil(min(max(FEWEST_CANDIDATES / width, SHARE_OF_COLUMNS), 1) * len(sample)))
         return np.partition(scores, -wanted, axis=0)[-wanted]
 
